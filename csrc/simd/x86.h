@@ -1,0 +1,81 @@
+// The primitives that sse4, avx2 and avx512 spell alike. MM(name) is the variant's intrinsic, and
+// mm_f32, mm_f64 and mm_int are its register types.
+#pragma once
+
+#define X86_ORDER(t, mm, suffix)                                                          \
+  INLINE v##t lesser_##t(v##t a, v##t b) { return (v##t)MM(min_##suffix)((mm)a, (mm)b); } \
+  INLINE v##t greater_##t(v##t a, v##t b) { return (v##t)MM(max_##suffix)((mm)a, (mm)b); }
+X86_ORDER(f32, mm_f32, ps)
+X86_ORDER(f64, mm_f64, pd)
+X86_ORDER(i8, mm_int, epi8)
+X86_ORDER(u8, mm_int, epu8)
+X86_ORDER(i16, mm_int, epi16)
+X86_ORDER(u16, mm_int, epu16)
+X86_ORDER(i32, mm_int, epi32)
+X86_ORDER(u32, mm_int, epu32)
+
+#define X86_ROUNDING(t, s, round)                                                                  \
+  INLINE v##t sqrt_##t(v##t x) { return MM(sqrt_##s)(x); }                                         \
+  INLINE v##t rint_##t(v##t x) { return round(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC); } \
+  INLINE v##t floor_##t(v##t x) { return round(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }    \
+  INLINE v##t ceil_##t(v##t x) { return round(x, _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC); }     \
+  INLINE v##t trunc_##t(v##t x) { return round(x, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
+
+#define X86_FMA(t, s)                                                            \
+  INLINE v##t fma_##t(v##t a, v##t b, v##t c) { return MM(fmadd_##s)(a, b, c); } \
+  INLINE v##t fms_##t(v##t a, v##t b, v##t c) { return MM(fmsub_##s)(a, b, c); } \
+  INLINE v##t fnma_##t(v##t a, v##t b, v##t c) { return MM(fnmadd_##s)(a, b, c); }
+
+INLINE vu64 v_mul_low32(vu64 a, vu64 b) { return (vu64)MM(mul_epu32)((mm_int)a, (mm_int)b); }
+INLINE vi32 to_int_f32(vf32 x) { return (vi32)MM(cvtps_epi32)(x); }
+
+INLINE void v_stream(void *to, vu8 x) { MM(stream_ps)(to, (mm_f32)x); }
+INLINE void v_stream_fence(void) { _mm_sfence(); }
+
+INLINE __m128i low_128(vu8 x) { return (__m128i)__builtin_shufflevector((vi64)x, (vi64)x, 0, 1); }
+INLINE vi32 v_extend_u8(vu8 x) { return (vi32)MM(cvtepu8_epi32)(low_128(x)); }
+INLINE vi32 v_extend_i8(vi8 x) { return (vi32)MM(cvtepi8_epi32)(low_128((vu8)x)); }
+
+#if VECTOR_BYTES < 64  // no mask registers
+
+VECTOR_MASKS
+#define X86_SELECT(t, bits, mm, suffix)                          \
+  INLINE v##t select_##t(mask##bits mask, v##t yes, v##t no) {   \
+    return (v##t)MM(blendv_##suffix)((mm)no, (mm)yes, (mm)mask); \
+  }
+#define X86_SELECT_INTEGER(t, bits) X86_SELECT(t, bits, mm_int, epi8)
+EACH_INTEGER(X86_SELECT_INTEGER)
+X86_SELECT(f32, 32, mm_f32, ps)
+X86_SELECT(f64, 64, mm_f64, pd)
+INLINE bool any_32(mask32 mask) { return MM(movemask_ps)((mm_f32)mask); }
+INLINE bool any_64(mask64 mask) { return MM(movemask_pd)((mm_f64)mask); }
+
+PORTABLE_ORDER(i64, 64)
+PORTABLE_ORDER(u64, 64)
+EACH_FLOAT(PORTABLE_MINIMUM)
+X86_ROUNDING(f32, ps, MM(round_ps))
+X86_ROUNDING(f64, pd, MM(round_pd))
+
+INLINE vf32 v_recip_estimate(vf32 x) { return MM(rcp_ps)(x); }
+INLINE vf32 v_rsqrt_estimate(vf32 x) { return MM(rsqrt_ps)(x); }
+INLINE vi64 to_int_f64(vf64 x) { return PER_LANE(vi64, _mm_cvtsd_si64(_mm_set_sd(x[i]))); }
+INLINE vi32 v_extend_u16(vu16 x) { return (vi32)MM(cvtepu16_epi32)(low_128((vu8)x)); }
+INLINE vi32 v_extend_i16(vi16 x) { return (vi32)MM(cvtepi16_epi32)(low_128((vu8)x)); }
+
+#endif
+
+// Moves of 4, 8 or 16 bytes.
+INLINE __m128i load_low(const void *from, size_t bytes) {
+  int32_t word;
+  if (bytes == 16) return _mm_loadu_si128(from);
+  if (bytes == 8) return _mm_loadl_epi64(from);
+  memcpy(&word, from, sizeof word);
+  return _mm_cvtsi32_si128(word);
+}
+
+INLINE void store_low(void *to, __m128i x, size_t bytes) {
+  const int32_t word = _mm_cvtsi128_si32(x);
+  if (bytes == 16) _mm_storeu_si128(to, x);
+  if (bytes == 8) _mm_storel_epi64(to, x);
+  if (bytes == 4) memcpy(to, &word, sizeof word);
+}

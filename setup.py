@@ -1,0 +1,93 @@
+"""Compile every kernel source once per variant and dtype, and link them into lanewise._core."""
+
+import os
+import re
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+# Results must not depend on the compiler, so it may not fuse or reorder floating-point operations.
+COMMON_FLAGS = [
+    *("-std=gnu11", "-O2", "-g0", "-Wall", "-Wextra", "-fvisibility=hidden"),
+    *("-ffp-contract=off", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math"),
+    *("-fwrapv", "-fno-strict-aliasing"),
+]
+AVX2_FLAGS = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
+SCALAR = {"scalar": ["-fno-tree-vectorize", "-fno-tree-slp-vectorize"]}
+X86_64 = {
+    "avx512": [*AVX2_FLAGS, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"],
+    "avx2": AVX2_FLAGS,
+    "sse4": ["-msse4.2"],
+}
+VECTOR_VARIANTS = {"x86_64": X86_64, "aarch64": {"neon": []}, "arm64": {"neon": []}}
+
+
+def variants() -> dict[str, list[str]]:
+    """The flags of each variant of the target; LANEWISE_BUILD_VARIANTS narrows the vector ones."""
+    available = VECTOR_VARIANTS.get(sysconfig.get_platform().rpartition("-")[2], {})
+    wanted = os.environ.get("LANEWISE_BUILD_VARIANTS", ",".join(available)).split(",")
+    return {name: flags for name, flags in available.items() if name in wanted} | SCALAR
+
+
+def units() -> list[tuple[Path, str, list[str]]]:
+    """Each compilation: its source, its object folder and its flags."""
+    found = [(source, "runtime", []) for source in sorted(Path("csrc/runtime").glob("*.c"))]
+    for source in sorted(Path("csrc").rglob("*.c")):
+        for dtypes in re.findall(r"^// dtypes: (.*)$", source.read_text(), re.MULTILINE):
+            for variant, flags in variants().items():
+                for dtype in dtypes.split():
+                    macros = [
+                        *(f"-DVARIANT={variant}", f'-DVARIANT_HEADER="{variant}.h"'),
+                        *(f"-DDTYPE=LW_{dtype.upper()}", f"-DDTYPE_NAME={dtype}"),
+                    ]
+                    found.append((source, f"{variant}/{dtype}", flags + macros))
+    return found
+
+
+def is_current(target: Path) -> bool:
+    """Whether the object is newer than this script and every file that the compiler read for it."""
+    if not target.exists():
+        return False
+    read = target.with_suffix(".d").read_text().partition(": ")[2].replace("\\\n", " ").split()
+    built = target.stat().st_mtime
+    return all(
+        path.exists() and path.stat().st_mtime < built for path in map(Path, [*read, __file__])
+    )
+
+
+class BuildVariants(build_ext):
+    def build_extension(self, extension: Extension) -> None:
+        def compile_unit(source: Path, folder: str, flags: list[str]) -> str:
+            output = str(Path(self.build_temp, folder))
+            (target,) = self.compiler.object_filenames([str(source)], output_dir=output)
+            if self.force or not is_current(Path(target)):
+                self.compiler.compile(
+                    [str(source)],
+                    output_dir=output,
+                    include_dirs=extension.include_dirs,
+                    extra_postargs=[*COMMON_FLAGS, *flags, "-MMD"],
+                )
+            return target
+
+        # The binding is the longest compilation, so it starts first and runs beside the kernels.
+        binding = (Path(extension.sources[0]), "binding", ["-Wno-unused-parameter"])
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            objects = list(pool.map(lambda unit: compile_unit(*unit), [binding, *units()]))
+        self.compiler.link_shared_object(
+            objects,
+            self.get_ext_fullpath(extension.name),
+            libraries=["m"],
+            extra_postargs=["-pthread"],
+        )
+
+
+core = Extension("lanewise._core", ["pyx/_core.pyx"], include_dirs=["csrc", numpy.get_include()])
+setup(
+    ext_modules=cythonize([core], build_dir="build", include_path=["pyx"]),
+    cmdclass={"build_ext": BuildVariants},
+)
