@@ -1,0 +1,25 @@
+// The limits of the float format in the lanes, and the precision of the one in memory.
+#pragma once
+
+#include <float.h>
+
+#include "kernels/element.h"
+
+#if LANE_BITS == 32
+#define LANE_DIGITS FLT_MANT_DIG
+#define LANE_MAX FLT_MAX
+#define LANE_MIN_NORMAL FLT_MIN
+#else
+#define LANE_DIGITS DBL_MANT_DIG
+#define LANE_MAX DBL_MAX
+#define LANE_MIN_NORMAL DBL_MIN
+#endif
+
+#define ELEMENT_DIGITS (DTYPE == LW_F16 ? 11 : DTYPE == LW_BF16 ? 8 : LANE_DIGITS)
+
+#define LANE_INFINITY ((lane)__builtin_inf())
+// Adding this rounds a number of up to a third its size to a whole one, kept in the sum's low bits.
+#define LANE_ROUNDER ((lane)(3ULL << (LANE_DIGITS - 2)))
+
+// The largest number below 1 that has so many significant bits.
+#define BELOW_ONE(digits) (1 - 1 / (lane)(1ULL << (digits)))
