@@ -1,0 +1,130 @@
+"""Tables and polynomials for the logarithms.
+
+A table splits the mantissas [1, 2) into intervals, and holds for each a number close to their
+reciprocal, so short that r = mantissa * inverse - 1 is exact, and minus its logarithm in two parts.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from mpmath import mp, mpf
+
+from ..declarations import declare, declare_polynomial
+from ..minimax import DIGITS, Function, minimax, rounded
+
+Interval = tuple[mpf, mpf]
+
+WIDTHS = {"f32": "float", "f64": "double"}
+# High parts have so many bits after the point, which keeps their sum with an exponent exact.
+FRACTION_BITS = {"float": 16, "double": 42}
+BASES = {"log": mp.e, "log2": 2, "log10": 10}
+# The fine table's index is mantissa * FINE_STEPS, rounded: its end intervals are half as long.
+FINE_STEPS = 31
+
+
+def reach(interval: Interval, inverse: mpf) -> mpf:
+    """The largest |r|."""
+    return max(abs(end * inverse - 1) for end in interval)
+
+
+def share(interval: Interval, inverse: mpf) -> mpf:
+    """The most that |r| can be of the logarithm, which is least for x on either side of 1."""
+    return max(abs(end * inverse - 1) / min(mp.log(end), mp.log(2 / end)) for end in interval)
+
+
+def exact_inverses(interval: Interval) -> list[mpf]:
+    """With so many bits after the point, r is a float while it is below 2^(1 - bits)."""
+    return [
+        inverse
+        for bits in range(5, 9)
+        for inverse in (mpf(n) / 2**bits for n in range(2 ** (bits - 1), 2**bits))
+        if reach(interval, inverse) <= mpf(2) ** (1 - bits)
+    ]
+
+
+def coarse_inverses() -> list[mpf]:
+    """Where r would be more than half of the result, the table's logarithm must cancel instead."""
+    inner = pairwise(1 + mpf(i) / 16 for i in range(1, 15))
+    best = [min((share(span, c), c) for c in exact_inverses(span))[1] for span in inner]
+    return [mpf(1), *best, mpf(0.5), mpf(0.5)]
+
+
+def fine_inverses() -> tuple[list[mpf], mpf]:
+    """In the order of the index's low bits, and the largest |r|."""
+    inner = list(pairwise((i + mpf(0.5)) / FINE_STEPS for i in range(FINE_STEPS, 2 * FINE_STEPS)))
+    best = [min((reach(span, c), c) for c in exact_inverses(span)) for span in inner]
+    return [*(c for _, c in best), mpf(0.5), mpf(1)], max(best)[0]
+
+
+def high_and_low(ctype: str, values: list[mpf], to_whole: Function) -> list[list[mpf]]:
+    unit = mpf(2) ** -FRACTION_BITS[ctype]
+    high = [to_whole(value / unit) * unit for value in values]
+    return [high, [value - part for value, part in zip(values, high, strict=True)]]
+
+
+def coarse(width: str, ctype: str) -> Iterator[str]:
+    digits, inverses, interval = DIGITS[ctype], coarse_inverses(), (mpf(-1) / 16, mpf(1) / 16)
+    degree = {"float": 3, "double": 9}[ctype]
+    yield declare(ctype, f"log_inverse_{width}", inverses, "For 16 equal intervals.")
+    for name, base in BASES.items():
+        logarithms = [mp.log(1 / c) / mp.log(base) for c in inverses]
+        # No low part is negative, so that an infinite exponent times both parts adds up.
+        table = high_and_low(ctype, logarithms, mp.floor)
+        yield declare(ctype, f"{name}_table_{width}", table, f"-{name}(inverse): high, low.")
+
+    for name, order in (("log_tail", degree), ("log_twofold_tail", degree + (ctype == "float"))):
+        fit = minimax(
+            lambda r: (mp.log1p(r) - r) / r**2,
+            interval,
+            order,
+            digits,
+            lambda r: r * r / mp.log1p(r),
+        )
+        yield declare_polynomial(ctype, f"{name}_{width}", fit, "(log(1 + r) - r) / r^2.")
+    for name in ("log2", "log10"):
+        yield from scaled_series(name, width, interval, degree + 1)
+
+
+def scaled_series(name: str, width: str, interval: Interval, degree: int) -> Iterator[str]:
+    ctype, scale = WIDTHS[width], 1 / mp.log(BASES[name])
+    slope = rounded(scale, DIGITS[ctype])
+    fit = minimax(
+        lambda r: scale * mp.log1p(r) / r - slope,
+        interval,
+        degree,
+        DIGITS[ctype],
+        lambda r: r / (scale * mp.log1p(r)),
+    )
+    yield declare(ctype, f"{name}_slope_{width}", slope, f"{name}(e).")
+    yield declare_polynomial(ctype, f"{name}_tail_{width}", fit, f"{name}(1 + r) / r - slope.")
+
+
+def fine(width: str, ctype: str) -> Iterator[str]:
+    digits, (inverses, largest) = DIGITS[ctype], fine_inverses()
+    yield declare(ctype, f"log2_fine_inverse_{width}", inverses, f"|r| <= {float(largest):.4f}.")
+    table = high_and_low(ctype, [mp.log(1 / c) / mp.ln2 for c in inverses], mp.nint)
+    yield declare(ctype, f"log2_fine_table_{width}", table, "-log2(inverse): high, low.")
+
+    head = [rounded(1 / mp.ln2, digits), rounded(-0.5 / mp.ln2, digits)]
+    fit = minimax(
+        lambda r: mp.log1p(r) / (r * mp.ln2) - head[0] - head[1] * r,
+        (-largest, largest),
+        {"float": 4, "double": 9}[ctype],
+        digits,
+        lambda r: mp.ln2,
+    )
+    yield declare(ctype, f"log2_fine_head_{width}", head, "The start of log2(1 + r) / r.")
+    yield declare_polynomial(ctype, f"log2_fine_tail_{width}", fit, "The rest of it.")
+    ln2 = rounded(mp.ln2, digits)
+    yield declare(ctype, f"log_of_2_{width}", [ln2, mp.ln2 - ln2], "High, low.")
+
+
+def declarations() -> Iterator[str]:
+    yield f"enum {{ LOG_FINE_STEPS = {FINE_STEPS} }};"
+    for width, ctype in WIDTHS.items():
+        yield from coarse(width, ctype)
+        yield from fine(width, ctype)
+    fit = minimax(lambda r: mp.log1p(r) / r, (mpf(-1) / 16, mpf(1) / 16), 7, DIGITS["double"])
+    yield declare_polynomial("double", "log_quick_series", fit, "log(1 + r) / r.")
+    logarithms = [-mp.log(c) for c in coarse_inverses()]
+    yield declare("double", "log_quick_table", logarithms, "-log(inverse).")
