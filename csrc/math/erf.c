@@ -1,0 +1,26 @@
+// erf and erfc.
+// dtypes: f32 f64
+#define KERNEL_COST (LANE_BITS == 32 ? 20 : 70)
+#include "fitted/erf.h"
+#include "exp.h"
+#include "fitted/erfc.h"
+#include "kernels/loop.h"
+#include "piecewise.h"
+
+// Sixteen quintics in float32, eight polynomials of degree 16 in float64.
+INLINE vec erf_of(vec x) { return odd_piecewise(erf, x); }
+UNARY(erf, erf_of, 2)
+
+// erfc(x) = exp(g(x) - x^2) for x >= 0, where g varies slowly and is a piecewise polynomial;
+// erfc(-x) = 2 - erfc(x). The large terms of the exponent cancel before anything is rounded.
+INLINE vec erfc_of(vec x) {
+  const vec size = v_lesser(splat(erfc_limit), v_abs(x));
+  const piece g = piece_of(erfc, size, LANE_BITS == 32 ? 2 : 1);
+  vu n;
+  const vec k = nearest_eighth(v_fma(g.r, g.slope, v_fnma(size, size, g.head)), BASE_E, &n);
+  const vec large = v_fnma(size, size, v_fnma(k, erfc_octave[0], g.head));
+  const vec r = v_fnma(k, erfc_octave[1], v_fma(g.r, g.slope, large));
+  const vec y = exp_join(exp_expand(n, r, BASE_E));
+  return v_select(v_lt(x, 0), 2 - y, y);
+}
+UNARY(erfc, erfc_of, 2)

@@ -1,0 +1,119 @@
+"""Piecewise polynomials, laid out as csrc/math/piecewise.h reads them."""
+
+from collections.abc import Iterator
+from itertools import count, pairwise
+
+from mpmath import mp, mpf
+
+from .declarations import declare
+from .minimax import DIGITS, Function, Polynomial, rounded
+
+PIECES = {"float": 16, "double": 8}
+
+
+def outwards() -> Iterator[int]:
+    """0, -1, 1, -2, 2, ..."""
+    return ((-1) ** i * ((i + 1) // 2) for i in count())
+
+
+def ulp(value: mpf, digits: int) -> mpf:
+    return mp.ldexp(1, mp.frexp(value)[1] - digits)
+
+
+def _centre(
+    function: Function, middle: mpf, spacing: mpf, digits: int, tolerance: mpf
+) -> tuple[mpf, mpf]:
+    """A float near the middle where the function is nearly a multiple of spacing, and that multiple."""
+    steps = outwards()
+    while True:
+        head = (mp.nint(function(middle) / spacing) + next(steps)) * spacing
+        centre = rounded(_inverse(function, head, middle), digits)
+        if abs(function(centre) - head) < tolerance:
+            return centre, head
+
+
+def _inverse(function: Function, value: mpf, guess: mpf) -> mpf:
+    return mp.findroot(lambda x: function(x) - value, (guess, 1.001 * guess), tol=1e-50)
+
+
+def _least_squares(
+    function: Function, interval: tuple[mpf, mpf], degree: int, digits: int, weight: Function
+) -> Polynomial:
+    """Like `minimax`, whose exchange is slow and unsteady on long polynomials about an inner 0.
+
+    On Chebyshev points the result is within a few tenths of a bit of the best.
+    """
+    lo, hi = interval
+    size = 8 * (degree + 2)
+    grid = [(lo + hi - (hi - lo) * mp.cospi(mpf(2 * i + 1) / (2 * size))) / 2 for i in range(size)]
+    weights = [weight(x) for x in grid]
+    residual = [w * function(x) for x, w in zip(grid, weights, strict=True)]
+    powers = [[w * x**k for x, w in zip(grid, weights, strict=True)] for k in range(degree + 1)]
+
+    # The part of each power that the higher ones cannot make up for.
+    own: list[list[mpf]] = []
+    for part in reversed(powers):
+        for higher in own:
+            share = mp.fdot(part, higher) / mp.fdot(higher, higher)
+            part = [a - share * b for a, b in zip(part, higher, strict=True)]
+        own.append(part)
+
+    coefficients = []
+    for power, part in zip(powers, reversed(own), strict=True):
+        coefficients.append(rounded(mp.fdot(residual, part) / mp.fdot(part, part), digits))
+        residual = [r - coefficients[-1] * a for r, a in zip(residual, power, strict=True)]
+    return Polynomial(coefficients, max(map(abs, residual)))
+
+
+def declare_pieces(
+    ctype: str,
+    name: str,
+    function: Function,
+    *,
+    limit: float,
+    per_octave: int,
+    degree: int,
+    spacing: mpf | None = None,
+    first_slope: int = 0,
+) -> Iterator[str]:
+    """function(c + r) = function(c) + r q(r) on [0, limit], for a function that is 0 at 0.
+
+    Each centre c is chosen so that function(c) is a float, and needs no second part. The first is
+    0, and q leaves out `first_slope` there. Given a `spacing`, function(c) is a multiple of it,
+    and errors are absolute instead of relative.
+    """
+    digits = DIGITS[ctype]
+    edges = [
+        2 ** (j // per_octave) * (2 + mpf(2 * (j % per_octave)) / per_octave) - 2
+        for j in range(PIECES[ctype] + 1)
+    ]
+    stretch = rounded(0.999 * edges[-1] / limit, digits)
+
+    def unit(x: mpf) -> mpf:
+        return 1 if spacing else function(x)
+
+    def piece(lo: mpf, hi: mpf) -> tuple[mpf, mpf, Polynomial]:
+        centre = head = mpf(0)
+        if lo:
+            middle = (lo + hi) / 2
+            step = spacing or ulp(function(middle), digits)
+            centre, head = _centre(function, middle, step, digits, unit(middle) / 2 ** (digits + 6))
+        value = function(centre)
+        fit = _least_squares(
+            lambda r: (function(centre + r) - value) / r - (0 if lo else first_slope),
+            (lo - centre, hi - centre),
+            degree - 1,
+            digits,
+            lambda r: r / unit(centre + r),
+        )
+        return centre, head, fit
+
+    pieces = [piece(lo / stretch, hi / stretch) for lo, hi in pairwise(edges)]
+    rows = list(
+        zip(*([centre, head, *fit.coefficients] for centre, head, fit in pieces), strict=True)
+    )
+    error = max(fit.error for _, _, fit in pieces)
+    yield declare(ctype, f"{name}_limit", mpf(limit), "Where the last piece ends.")
+    yield declare(ctype, f"{name}_stretch", stretch, "2 + stretch x picks the piece.")
+    comment = f"Centres, values there, and coefficients. Error 2^{float(mp.log(error, 2)):.1f}."
+    yield declare(ctype, f"{name}_pieces", rows, comment)
