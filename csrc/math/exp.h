@@ -2,10 +2,9 @@
 // A table of eight powers is one permute on avx2.
 #pragma once
 
+#include "fitted/exp.h"
 #include "format.h"
 #include "twofold.h"
-// After the lane's width is known.
-#include "fitted/exp.h"
 
 typedef struct {
   lane log2;           // log2(b)

@@ -23,7 +23,7 @@ def ulp(value: mpf, digits: int) -> mpf:
 def _centre(
     function: Function, middle: mpf, spacing: mpf, digits: int, tolerance: mpf
 ) -> tuple[mpf, mpf]:
-    """A float near the middle where the function is nearly a multiple of spacing, and that multiple."""
+    """A float near the middle, and the multiple of `spacing` that the function nearly is there."""
     steps = outwards()
     while True:
         head = (mp.nint(function(middle) / spacing) + next(steps)) * spacing

@@ -1,6 +1,8 @@
 // The output of `python -m tools.fit erf`.
 #pragma once
 
+#include "kernels/element.h"
+
 #if LANE_BITS == 32
 
 // Where the last piece ends.

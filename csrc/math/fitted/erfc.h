@@ -1,9 +1,11 @@
 // The output of `python -m tools.fit erfc`.
 #pragma once
 
+#include "kernels/element.h"
+
 #if LANE_BITS == 32
 
-// log(2). An eighth of the first part is a multiple of 2^-17, as g is at each centre.
+// log(2). An eighth of the first part is a multiple of 2^-17.
 static const float erfc_octave[2] = {0x1.62e8p-1f, -0x1.e8082ep-16f};
 
 // Where the last piece ends.
@@ -41,7 +43,7 @@ static const float erfc_pieces[7][16] = {
 
 #else
 
-// log(2). An eighth of the first part is a multiple of 2^-43, as g is at each centre.
+// log(2). An eighth of the first part is a multiple of 2^-43.
 static const double erfc_octave[2] = {0x1.62e42fefa4p-1, -0x1.8432a1b0e2634p-43};
 
 // Where the last piece ends.

@@ -1,6 +1,8 @@
 // The output of `python -m tools.fit exp`.
 #pragma once
 
+#include "kernels/element.h"
+
 #if LANE_BITS == 32
 
 // 2^(j/8), less j/8 in its bits.

@@ -1,6 +1,8 @@
 // The output of `python -m tools.fit hyperbolic`.
 #pragma once
 
+#include "kernels/element.h"
+
 #if LANE_BITS == 32
 
 // a - j log(2) / 8, for each anchor a.

@@ -18,7 +18,7 @@ def _in_one_width(ctype: str) -> Iterator[str]:
         ctype,
         "erfc_octave",
         split(mp.ln2, spacing_bits - 3, DIGITS[ctype]),
-        f"log(2). An eighth of the first part is a multiple of 2^-{spacing_bits}, as g is at each centre.",
+        f"log(2). An eighth of the first part is a multiple of 2^-{spacing_bits}.",
     )
     yield from declare_pieces(
         ctype,

@@ -1,4 +1,4 @@
-"""expm1, sinh, cosh and tanh: powers near 2^(j/8) whose inverses are floats too, and polynomials."""
+"""expm1, sinh, cosh and tanh: powers near 2^(j/8) with exact inverses, and polynomials."""
 
 from collections.abc import Iterator
 
