@@ -1,0 +1,104 @@
+// The output of `python -m tools.fit inverse`.
+#pragma once
+
+#if LANE_BITS == 32
+
+// pi / 2, in two parts.
+static const float right_angle[2] = {0x1.921fb6p+0f, -0x1.777a5cp-25f};
+
+// 1 / pi, in two parts.
+static const float half_turns_per_radian[2] = {0x1.45f306p-2f, 0x1.b9391p-27f};
+
+// log(2) / 2, in two parts.
+static const float atanh_step[2] = {0x1.62e43p-2f, -0x1.05c61p-30f};
+
+// asin(x) = x + x z P(z) for z = 4 x^2, |x| <= 0.5. Error 2^-27.6.
+static const float asin_series[5] = {0x1.5555c8p-5f, 0x1.330204p-8f, 0x1.747bb8p-11f,
+                                     0x1.8c3ea4p-14f, 0x1.595bc4p-15f};
+
+// atan(x) = x + x z P(z) for z = x^2, |x| <= 0.0877. Error 2^-28.6.
+static const float atan_series[2] = {-0x1.555464p-2f, 0x1.967dc2p-3f};
+
+// Nodes c, by the low bits of the exponent field of x^2 + 2^-10.
+_Alignas(64) static const float atan_tangents[16] = {
+    0x1.ab6c14p+0f, 0x1.2d41ap+1f,  0x1.a92d74p+1f, 0x1.2c4f7p+2f, 0x1.6cd77ap+3f, 0x0p+0f,
+    0x0p+0f,        0x0p+0f,        0x1.8b142ap-4f, 0x1.1ec6p-3f,  0x1.9a9cfap-3f, 0x1.23b328p-2f,
+    0x1.9cfad4p-2f, 0x1.322cb6p-1f, 0x1.af546ap-1f, 0x1.2f8dbcp+0f};
+
+// atan(c), to 1/64 ULP.
+_Alignas(64) static const float atan_angles[16] = {
+    0x1.07f9e8p+0f, 0x1.2b44f8p+0f, 0x1.4743a4p+0f, 0x1.5c5fp+0f,  0x1.7bba44p+0f, 0x0p+0f,
+    0x0p+0f,        0x0p+0f,        0x1.89dc4p-4f,  0x1.1cebcp-3f, 0x1.953d8p-3f,  0x1.1c2c4p-2f,
+    0x1.888c8p-2f,  0x1.13f0bp-1f,  0x1.667218p-1f, 0x1.bd8828p-1f};
+
+// atanh(x) = x + x z P(z) for z = x^2, |x| <= 0.5. Error 2^-29.4.
+static const float atanh_series[6] = {0x1.55554p-2f,  0x1.99a676p-3f, 0x1.234d9ep-3f,
+                                      0x1.e3ff46p-4f, 0x1.a6c3c2p-5f, 0x1.6936acp-3f};
+
+#else
+
+// pi / 2, in two parts.
+static const double right_angle[2] = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
+
+// 1 / pi, in two parts.
+static const double half_turns_per_radian[2] = {0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56};
+
+// log(2) / 2, in two parts.
+static const double atanh_step[2] = {0x1.62e42fefa39efp-2, 0x1.abc9e3b39803fp-57};
+
+// asin(x) = x + x z P(z) for z = 4 x^2, |x| <= 0.5. Error 2^-59.9.
+static const double asin_series[13] = {
+    0x1.5555555555577p-5,  0x1.333333332e132p-8,  0x1.6db6db721252bp-11, 0x1.f1c71a94fe68bp-14,
+    0x1.6e8bdede9340cp-16, 0x1.1c49f08242207p-18, 0x1.ca1f894ab2b6ep-21, 0x1.7585b062fa3d4p-23,
+    0x1.613b9b2d1416ep-25, 0x1.e6050bed7cf0bp-29, 0x1.639761cb0e05dp-28, -0x1.57f5e212034fep-30,
+    0x1.0b443df4a1e86p-31};
+
+// atan(x) = x + x z P(z) for z = x^2, |x| <= 0.0877. Error 2^-56.7.
+static const double atan_series[5] = {-0x1.55555555551d1p-2, 0x1.999999966e905p-3,
+                                      -0x1.249241b9a51e7p-3, 0x1.c70d464d933b4p-4,
+                                      -0x1.6d4ee93cfa4d9p-4};
+
+// Nodes c, by the low bits of the exponent field of x^2 + 2^-10.
+_Alignas(64) static const double atan_tangents[16] = {0x1.ab6a81e3dcae5p+0,
+                                                      0x1.2d41652df29c4p+1,
+                                                      0x1.a92d40db72f2ep+1,
+                                                      0x1.2c4ccb0fdadf9p+2,
+                                                      0x1.6cd700f802835p+3,
+                                                      0x0p+0,
+                                                      0x0p+0,
+                                                      0x0p+0,
+                                                      0x1.8b11d4a2ff86fp-4,
+                                                      0x1.1ebb271f7cf5dp-3,
+                                                      0x1.9a6acdb10ae62p-3,
+                                                      0x1.23b071fda786p-2,
+                                                      0x1.9cf81de4b8034p-2,
+                                                      0x1.322c14a6dee93p-1,
+                                                      0x1.af53cabf06f1ap-1,
+                                                      0x1.2f8d76c1ecff1p+0};
+
+// atan(c), to 1/64 ULP.
+_Alignas(64) static const double atan_angles[16] = {0x1.07f97dd70e81p+0,
+                                                    0x1.2b44e605c468ap+0,
+                                                    0x1.47439b84afafcp+0,
+                                                    0x1.5c5e8a607d574p+0,
+                                                    0x1.7bba3c9693b36p+0,
+                                                    0x0p+0,
+                                                    0x0p+0,
+                                                    0x0p+0,
+                                                    0x1.89d9f0279c6ap-4,
+                                                    0x1.1ce11c8060cdp-3,
+                                                    0x1.950d43d932a3p-3,
+                                                    0x1.1c29be115215p-2,
+                                                    0x1.888a2b03c384p-2,
+                                                    0x1.13f039298456cp-1,
+                                                    0x1.6671badd5bcccp-1,
+                                                    0x1.bd87ee75b42f8p-1};
+
+// atanh(x) = x + x z P(z) for z = x^2, |x| <= 0.5. Error 2^-57.0.
+static const double atanh_series[13] = {
+    0x1.55555555555ccp-2, 0x1.999999998786bp-3, 0x1.2492492c42bf5p-3, 0x1.c71c6e7d0404bp-4,
+    0x1.745d81403cb99p-4, 0x1.3b0b26bf532cp-4,  0x1.1187874e37599p-4, 0x1.d9065ed4bb141p-5,
+    0x1.ea284e481bfa3p-5, 0x1.dc08863b87388p-7, 0x1.2900e4183792fp-3, -0x1.3967b190ee07fp-3,
+    0x1.cc84d0864e3f7p-3};
+
+#endif
