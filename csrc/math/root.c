@@ -70,7 +70,9 @@ OUT_OF_LINE vec hypot_any(vec larger, vec smaller) {
   const mask is_huge = v_gt(larger, huge), is_tiny = v_lt(larger, tiny);
   const vec there = v_select(is_huge, 1 / rescale, v_select(is_tiny, rescale, splat(1)));
   const vec back = v_select(is_huge, rescale, v_select(is_tiny, 1 / rescale, splat(1)));
-  const vec a = larger * there, b = smaller * there;
+  // An operand too small to count is dropped, as its square could be subnormal, which is slow.
+  const vi binades_apart = (v_signed_bits(larger) - v_signed_bits(smaller)) >> (LANE_DIGITS - 1);
+  const vec a = larger * there, b = v_select(v_gt(binades_apart, LANE_DIGITS), 0, smaller) * there;
   const mask infinite =
       (is_huge & overflows(a, b)) | v_eq(larger, LANE_INFINITY) | v_eq(smaller, LANE_INFINITY);
   return v_select(infinite, LANE_INFINITY, v_lesser(splat(LANE_MAX), hypot_ordinary(a, b) * back));
