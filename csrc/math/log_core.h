@@ -6,12 +6,10 @@
 // Within 1/16 of x = 1 the first two terms cancel exactly; elsewhere |r| is under half of log x.
 #pragma once
 
-#include "fitted/log.h"
 #include "format.h"
 #include "twofold.h"
-
-// The fitted constant of this name for the lanes' width.
-#define LOG_FITTED(name) PASTE(name##_f, LANE_BITS)
+// After the lane's width is known.
+#include "fitted/log.h"
 
 typedef struct {
   vec exponent, inverse, r;
@@ -22,7 +20,7 @@ typedef struct {
 INLINE log_reduction log_reduce(vec x) {
   const vec m = v_mantissa(x);
   const vu index = v_bits(m) >> (LANE_DIGITS - 5);
-  const vec inverse = v_lookup(LOG_FITTED(log_inverse), index);
+  const vec inverse = v_lookup(log_inverse, index);
   return (log_reduction){v_exponent(x), inverse, v_fms(m, inverse, 1), index};
 }
 
@@ -40,9 +38,9 @@ INLINE vec log_reduce_addend(log_reduction reduced, vec large, vec small) {
 }
 
 INLINE twofold log_assemble(log_reduction reduced, vec r) {
-  const twofold scale = log_of_scale(reduced, LOG_FITTED(log_table));
+  const twofold scale = log_of_scale(reduced, log_table);
   const twofold head = ordered_sum(scale.hi, r);
-  const vec tail = v_fma(r * r, v_polynomial(r, LOG_FITTED(log_twofold_tail)), scale.lo);
+  const vec tail = v_fma(r * r, v_polynomial(r, log_twofold_tail), scale.lo);
   return (twofold){head.hi, tail + head.lo};
 }
 
@@ -83,7 +81,7 @@ INLINE twofold log1p_of_twofold(twofold x) {
 INLINE vf64 log_quick_f64(vf64 x) {
   const vf64 m = v_mantissa(x);
   const vu64 index = v_bits(m) >> (DBL_MANT_DIG - 5);
-  const vf64 r = v_fms(m, v_lookup(log_inverse_f64, index), 1);
-  const vf64 scale = v_fma(v_exponent(x), log_of_2_f64[0], v_lookup(log_quick_table, index));
+  const vf64 r = v_fms(m, v_lookup(log_quick_table[0], index), 1);
+  const vf64 scale = v_fma(v_exponent(x), log_of_2_f64[0], v_lookup(log_quick_table[1], index));
   return v_fma(r, v_polynomial(r, log_quick_series), scale);
 }

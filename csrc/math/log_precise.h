@@ -8,17 +8,16 @@
 
 // log2 |x| for finite x other than 0, within 2^-34 or 2^-64.5 of its size. |lo| < |hi| / 4000.
 INLINE twofold log2_precise(vec x) {
-  const lane *const head = LOG_FITTED(log2_fine_head);
   const vec m = v_mantissa(x);
   const vu index = v_bits(v_fma(m, (lane)LOG_FINE_STEPS, LANE_ROUNDER));
-  const vec r = v_fms(m, v_lookup(LOG_FITTED(log2_fine_inverse), index), 1);
-  const vec scale = v_exponent(x) + v_lookup(LOG_FITTED(log2_fine_table)[0], index);
-  const vec scale_lo = v_lookup(LOG_FITTED(log2_fine_table)[1], index);
+  const vec r = v_fms(m, v_lookup(log2_fine_inverse, index), 1);
+  const vec scale = v_exponent(x) + v_lookup(log2_fine_table[0], index);
+  const vec scale_lo = v_lookup(log2_fine_table[1], index);
 
   // log2(1 + r) = r (slope + slope_lo). Two sums are repeated to recover what they rounded off.
-  const vec slope = v_fma(r, head[1], head[0]);
+  const vec slope = v_fma(r, log2_fine_head[1], log2_fine_head[0]);
   const vec slope_lo =
-      v_fma(r, head[1], head[0] - slope) + v_polynomial(r, LOG_FITTED(log2_fine_tail));
+      v_fma(r, log2_fine_head[1], log2_fine_head[0] - slope) + v_polynomial(r, log2_fine_tail);
   const vec hi = v_fma(r, slope, scale);
   return (twofold){hi, v_fma(r, slope_lo, v_fma(r, slope, scale - hi) + scale_lo)};
 }
@@ -26,6 +25,6 @@ INLINE twofold log2_precise(vec x) {
 // log |x|, as accurate, with `lo` within 2 ULP of `hi`.
 INLINE twofold log_precise(vec x) {
   const twofold binary = log2_precise(x);
-  const twofold ln2 = {splat(LOG_FITTED(log_of_2)[0]), splat(LOG_FITTED(log_of_2)[1])};
+  const twofold ln2 = {splat(log_of_2[0]), splat(log_of_2[1])};
   return twofold_product(ordered_sum(binary.hi, binary.lo), ln2);
 }

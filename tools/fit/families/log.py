@@ -5,16 +5,16 @@ reciprocal, so short that r = mantissa * inverse - 1 is exact, and minus its log
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from mpmath import mp, mpf
 
 from ..declarations import declare, declare_polynomial
-from ..minimax import DIGITS, Function, minimax, rounded
+from ..minimax import DIGITS, Function, minimax, rounded, split
+from ..widths import in_both_widths
 
 Interval = tuple[mpf, mpf]
 
-WIDTHS = {"f32": "float", "f64": "double"}
 # High parts have so many bits after the point, which keeps their sum with an exponent exact.
 FRACTION_BITS = {"float": 16, "double": 42}
 BASES = {"log": mp.e, "log2": 2, "log10": 10}
@@ -62,15 +62,15 @@ def high_and_low(ctype: str, values: list[mpf], to_whole: Function) -> list[list
     return [high, [value - part for value, part in zip(values, high, strict=True)]]
 
 
-def coarse(width: str, ctype: str) -> Iterator[str]:
+def coarse(ctype: str) -> Iterator[str]:
     digits, inverses, interval = DIGITS[ctype], coarse_inverses(), (mpf(-1) / 16, mpf(1) / 16)
     degree = {"float": 3, "double": 9}[ctype]
-    yield declare(ctype, f"log_inverse_{width}", inverses, "For 16 equal intervals.")
+    yield declare(ctype, "log_inverse", inverses, "For 16 equal intervals.")
     for name, base in BASES.items():
         logarithms = [mp.log(1 / c) / mp.log(base) for c in inverses]
         # No low part is negative, so that an infinite exponent times both parts adds up.
         table = high_and_low(ctype, logarithms, mp.floor)
-        yield declare(ctype, f"{name}_table_{width}", table, f"-{name}(inverse): high, low.")
+        yield declare(ctype, f"{name}_table", table, f"-{name}(inverse): high, low.")
 
     for name, order in (("log_tail", degree), ("log_twofold_tail", degree + (ctype == "float"))):
         fit = minimax(
@@ -80,13 +80,13 @@ def coarse(width: str, ctype: str) -> Iterator[str]:
             digits,
             lambda r: r * r / mp.log1p(r),
         )
-        yield declare_polynomial(ctype, f"{name}_{width}", fit, "(log(1 + r) - r) / r^2.")
+        yield declare_polynomial(ctype, name, fit, "(log(1 + r) - r) / r^2.")
     for name in ("log2", "log10"):
-        yield from scaled_series(name, width, interval, degree + 1)
+        yield from scaled_series(ctype, name, interval, degree + 1)
 
 
-def scaled_series(name: str, width: str, interval: Interval, degree: int) -> Iterator[str]:
-    ctype, scale = WIDTHS[width], 1 / mp.log(BASES[name])
+def scaled_series(ctype: str, name: str, interval: Interval, degree: int) -> Iterator[str]:
+    scale = 1 / mp.log(BASES[name])
     slope = rounded(scale, DIGITS[ctype])
     fit = minimax(
         lambda r: scale * mp.log1p(r) / r - slope,
@@ -95,15 +95,15 @@ def scaled_series(name: str, width: str, interval: Interval, degree: int) -> Ite
         DIGITS[ctype],
         lambda r: r / (scale * mp.log1p(r)),
     )
-    yield declare(ctype, f"{name}_slope_{width}", slope, f"{name}(e).")
-    yield declare_polynomial(ctype, f"{name}_tail_{width}", fit, f"{name}(1 + r) / r - slope.")
+    yield declare(ctype, f"{name}_slope", slope, f"{name}(e).")
+    yield declare_polynomial(ctype, f"{name}_tail", fit, f"{name}(1 + r) / r - slope.")
 
 
-def fine(width: str, ctype: str) -> Iterator[str]:
+def fine(ctype: str) -> Iterator[str]:
     digits, (inverses, largest) = DIGITS[ctype], fine_inverses()
-    yield declare(ctype, f"log2_fine_inverse_{width}", inverses, f"|r| <= {float(largest):.4f}.")
+    yield declare(ctype, "log2_fine_inverse", inverses, f"|r| <= {float(largest):.4f}.")
     table = high_and_low(ctype, [mp.log(1 / c) / mp.ln2 for c in inverses], mp.nint)
-    yield declare(ctype, f"log2_fine_table_{width}", table, "-log2(inverse): high, low.")
+    yield declare(ctype, "log2_fine_table", table, "-log2(inverse): high, low.")
 
     head = [rounded(1 / mp.ln2, digits), rounded(-0.5 / mp.ln2, digits)]
     fit = minimax(
@@ -113,18 +113,39 @@ def fine(width: str, ctype: str) -> Iterator[str]:
         digits,
         lambda r: mp.ln2,
     )
-    yield declare(ctype, f"log2_fine_head_{width}", head, "The start of log2(1 + r) / r.")
-    yield declare_polynomial(ctype, f"log2_fine_tail_{width}", fit, "The rest of it.")
-    ln2 = rounded(mp.ln2, digits)
-    yield declare(ctype, f"log_of_2_{width}", [ln2, mp.ln2 - ln2], "High, low.")
+    yield declare(ctype, "log2_fine_head", head, "The start of log2(1 + r) / r.")
+    yield declare_polynomial(ctype, "log2_fine_tail", fit, "The rest of it.")
+    yield declare(ctype, "log_of_2", split(mp.ln2, digits, digits), "High, low.")
+
+
+def quick() -> Iterator[str]:
+    """For float64 lanes in a source of any dtype."""
+    inverses = coarse_inverses()
+    table = [inverses, [-mp.log(c) for c in inverses]]
+    yield declare("double", "log_quick_table", table, "Inverses, and minus their logarithms.")
+    fit = minimax(lambda r: mp.log1p(r) / r, (mpf(-1) / 16, mpf(1) / 16), 7, DIGITS["double"])
+    yield declare_polynomial("double", "log_quick_series", fit, "log(1 + r) / r.")
+
+
+def rough() -> Iterator[str]:
+    """The chord of log2(1 + f) is f, so the rest has the roots 0 and 1."""
+
+    def bulge(f: mpf) -> mpf:
+        return (mp.log1p(f) / mp.ln2 - f) / (f * f - f)
+
+    def weight(f: mpf) -> mpf:
+        return (f * f - f) * mp.ln2 / min(mp.log1p(f), mp.ln2 - mp.log1p(f))
+
+    for name, degree in (("log2_rough_bulge", 3), ("log2_power_bulge", 6)):
+        fit = minimax(bulge, (mpf(0), mpf(1)), degree, DIGITS["float"], weight)
+        yield declare_polynomial("float", name, fit, "(log2(1 + f) - f) / (f^2 - f).")
+    yield declare("float", "log10_of_2", mp.log10(2), "log10(2).")
 
 
 def declarations() -> Iterator[str]:
     yield f"enum {{ LOG_FINE_STEPS = {FINE_STEPS} }};"
-    for width, ctype in WIDTHS.items():
-        yield from coarse(width, ctype)
-        yield from fine(width, ctype)
-    fit = minimax(lambda r: mp.log1p(r) / r, (mpf(-1) / 16, mpf(1) / 16), 7, DIGITS["double"])
-    yield declare_polynomial("double", "log_quick_series", fit, "log(1 + r) / r.")
-    logarithms = [-mp.log(c) for c in coarse_inverses()]
-    yield declare("double", "log_quick_table", logarithms, "-log(inverse).")
+    yield from in_both_widths(lambda ctype: chain(coarse(ctype), fine(ctype)))
+    yield from quick()
+    yield from rough()
+    ln2 = split(mp.ln2, DIGITS["double"], DIGITS["double"])
+    yield declare("double", "log_of_2_f64", ln2, "High, low.")
