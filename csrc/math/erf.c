@@ -4,18 +4,20 @@
 #include "fitted/erf.h"
 #include "exp.h"
 #include "fitted/erfc.h"
-#include "kernels/loop.h"
 #include "piecewise.h"
+#include "staged.h"
 
 // Sixteen quintics in float32, eight polynomials of degree 16 in float64.
 INLINE vec erf_of(vec x) { return odd_piecewise(erf, x); }
 UNARY(erf, erf_of, 2)
 
+INLINE vec erfc_size(vec x) { return v_lesser(splat(erfc_limit), v_abs(x)); }
+
 // erfc(x) = exp(g(x) - x^2) for x >= 0, where g varies slowly and is a piecewise polynomial;
 // erfc(-x) = 2 - erfc(x). The large terms of the exponent cancel before anything is rounded.
-INLINE vec erfc_of(vec x) {
-  const vec size = v_lesser(splat(erfc_limit), v_abs(x));
-  const piece g = piece_of(erfc, size, LANE_BITS == 32 ? 2 : 1);
+INLINE piece erfc_start(vec x) { return piece_of(erfc, erfc_size(x), LANE_BITS == 32 ? 2 : 1); }
+INLINE vec erfc_finish(vec x, piece g) {
+  const vec size = erfc_size(x);
   vu n;
   const vec k = nearest_eighth(v_fma(g.r, g.slope, v_fnma(size, size, g.head)), BASE_E, &n);
   const vec large = v_fnma(size, size, v_fnma(k, erfc_octave[0], g.head));
@@ -23,4 +25,4 @@ INLINE vec erfc_of(vec x) {
   const vec y = exp_join(exp_expand(n, r, BASE_E));
   return v_select(v_lt(x, 0), 2 - y, y);
 }
-UNARY(erfc, erfc_of, 2)
+UNARY_STAGED(erfc, erfc_start, erfc_finish)

@@ -61,10 +61,11 @@ INLINE exp_parts exp_split_twofold(twofold x, exp_base base) {
 
 // What multiplies a float by 2^(n/8) when added to its bits, given a table made for it.
 INLINE vu exponent_step(vu n) { return n << (LANE_DIGITS - 4); }
+#define power_from(table, n) v_from_bits(v_bits(v_lookup(table, n)) + exponent_step(n))
 
 // The value, where it is normal.
 INLINE vec exp_join_near(exp_parts parts) {
-  const vec power = v_from_bits(v_bits(v_lookup(exp_powers, parts.n)) + exponent_step(parts.n));
+  const vec power = power_from(exp_powers, parts.n);
   return v_fma(power, parts.excess, power);
 }
 

@@ -1,13 +1,14 @@
-// expm1, sinh, cosh and tanh, which all subtract or add exponentials of like size.
+// expm1, sinh, cosh and tanh, which all add or subtract exponentials of like size.
 // dtypes: f32 f64
-#define KERNEL_COST (LANE_BITS == 32 ? 18 : 50)
+#define KERNEL_COST (LANE_BITS == 32 ? 20 : 55)
 #include "fitted/hyperbolic.h"
-#include "exp.h"
-#include "kernels/loop.h"
-#include "piecewise.h"
 
-// x = a + r. The anchor a is close to n log(2) / 8, and chosen so that e^a and e^-a are floats to
-// within 1/128 ULP: they cancel exactly, and need no second parts.
+#include "exp.h"
+#include "piecewise.h"
+#include "staged.h"
+
+// x = a + r, |r| < 0.045. The anchor a is close to n log(2) / 8, and chosen so that e^a and e^-a
+// are floats to within 1/128 ULP: they cancel exactly, and need no second parts.
 typedef struct {
   vu n;
   vec r;
@@ -21,88 +22,97 @@ INLINE anchored anchor(vec x, vec target) {
   return (anchored){n, v_fnma(k, base_e_octave[0], x) - small_part};
 }
 
-// For functions that vanish at 0. Close to it, the anchor's term and r's would cancel and leave
-// r's rounding error, so there the anchor is 0.
-INLINE anchored anchor_clear_of_zero(vec x, vec size) {
-  return anchor(x, v_select(v_lt(size, unreduced_below), splat(0), x));
+// For functions that vanish at 0. Near it the terms of a and r would cancel and expose r's rounding
+// error, so there a is 0 and |r| reaches 1/4.
+INLINE vec snap_to_zero(vec target, vec size) {
+  return v_select(v_lt(size, unreduced_below), splat(0), target);
 }
 
-INLINE vec growth(const lane table[8], vu n) {
-  return v_from_bits(v_bits(FOR_FLOAT(lookup, splat(0))(table, 8, n)) + exponent_step(n));
-}
-
-INLINE vec half_decay(vu n) {
-  return v_from_bits(v_bits(v_lookup(anchor_half_decay, n)) - exponent_step(n));
-}
-
-// Where e^-|x| no longer counts, but e^|x| may overflow: `near` with 2^octaves e^x in those lanes.
+// `near`, but with 2^octaves e^x + addend in the lanes where e^x may overflow or underflow.
 OUT_OF_LINE vec with_far_lanes(vec near, vec x, int octaves, lane addend) {
   exp_parts parts = exp_split(exp_clamp(x, BASE_E), BASE_E);
   parts.n += 8 * octaves;
   return v_select(exp_is_far(x, BASE_E), exp_join(parts) + addend, near);
 }
 
-// expm1(a + r) = (e^a - 1) + e^a expm1(r), |r| <= 0.045, or 1/4 for a = 0.
-INLINE vec expm1_of(vec x) {
-  const anchored at = anchor_clear_of_zero(x, v_abs(x));
-  const vec power = growth(anchor_growth, at.n), r = at.r;
+// expm1(a + r) = (e^a - 1) + e^a expm1(r).
+INLINE anchored expm1_start(vec x) { return anchor(x, snap_to_zero(x, v_abs(x))); }
+INLINE vec expm1_finish(vec x, anchored at) {
+  const vec power = power_from(anchor_growth, at.n), r = at.r;
   const twofold head = two_sum(power, -1);
-  const vec y = head.hi + v_fma(power, v_fma(r * r, v_polynomial(r, expm1_tail), r), head.lo);
-  if (UNLIKELY(v_any(exp_is_far(x, BASE_E)))) return with_far_lanes(v_copysign(y, x), x, 0, -1);
+  vec y = head.hi + v_fma(power, v_fma(r * r, v_polynomial(r, expm1_tail), r), head.lo);
+  if (UNLIKELY(v_any(exp_is_far(x, BASE_E)))) y = with_far_lanes(y, x, 0, -1);
   return v_copysign(y, x);
 }
-UNARY(expm1, expm1_of, 2)
+UNARY_STAGED(expm1, expm1_start, expm1_finish)
 
-// f(a + r) - f(a) + addend, for f = sinh or cosh, from f(a) and f'(a).
-INLINE vec hyperbolic_step(vec r, vec value, vec derivative, vec addend) {
-  const vec square = r * r, cosh_less_one = square * v_polynomial(square, cosh_tail);
-  const vec sinh = v_fma(square * r, v_polynomial(square, sinh_tail), r);
-  return v_fma(derivative, sinh, v_fma(value, cosh_less_one, addend));
+// |x| = a + r, with e^a / 2 and e^-a / 2.
+typedef struct {
+  vec r, rising, falling;
+} halves;
+
+INLINE halves halves_at(anchored at) {
+  const vu falling = v_bits(v_lookup(anchor_half_decay, at.n)) - exponent_step(at.n);
+  return (halves){at.r, power_from(anchor_half_growth, at.n), v_from_bits(falling)};
 }
 
-// sinh(a + r) = sinh a cosh r + cosh a sinh r, |r| <= 0.045, or 1/4 for a = 0.
-INLINE vec sinh_of(vec x) {
+// f(a + r) = f(a) cosh r + f'(a) sinh r, for f = sinh or cosh, where sinh r = r + r^3 odd_tail.
+INLINE vec hyperbolic_sum(vec size, vec r, twofold value, vec derivative, vec odd_tail) {
+  const vec square = r * r, sinh = v_fma(square * r, odd_tail, r);
+  const vec even = v_fma(value.hi, square * v_polynomial(square, cosh_tail), value.lo);
+  const vec y = value.hi + v_fma(derivative, sinh, even);
+  return UNLIKELY(v_any(v_gt(size, base_e_near))) ? with_far_lanes(y, size, -1, 0) : y;
+}
+
+// sinh(a + r) = sinh a cosh r + cosh a sinh r.
+INLINE halves sinh_start(vec x) {
   const vec size = v_abs(x);
-  const anchored at = anchor_clear_of_zero(size, size);
-  const vec rising = growth(anchor_half_growth, at.n), falling = half_decay(at.n);
-  const vec head = rising - falling, rest = (rising - head) - falling;
-  vec y = head + hyperbolic_step(at.r, head, rising + falling, rest);
-  if (UNLIKELY(v_any(exp_is_far(x, BASE_E)))) y = with_far_lanes(y, size, -1, 0);
-  return v_xorsign(y, x);
+  return halves_at(anchor(size, snap_to_zero(size, size)));
 }
-UNARY(sinh, sinh_of, 2)
+INLINE vec sinh_finish(vec x, halves at) {
+  const vec head = at.rising - at.falling, tail = v_polynomial(at.r * at.r, sinh_wide_tail);
+  const twofold sinh_a = {head, (at.rising - head) - at.falling};
+  return v_xorsign(hyperbolic_sum(v_abs(x), at.r, sinh_a, at.rising + at.falling, tail), x);
+}
+UNARY_STAGED(sinh, sinh_start, sinh_finish)
 
-// cosh(a + r) = cosh a cosh r + sinh a sinh r, |r| <= 0.045.
-INLINE vec cosh_of(vec x) {
-  const vec size = v_abs(x);
-  const anchored at = anchor(size, size);
-  const vec rising = growth(anchor_half_growth, at.n), falling = half_decay(at.n);
-  const twofold head = ordered_sum(rising, falling);
-  const vec y = head.hi + hyperbolic_step(at.r, head.hi, rising - falling, head.lo);
-  return UNLIKELY(v_any(exp_is_far(x, BASE_E))) ? with_far_lanes(y, size, -1, 0) : y;
+// cosh(a + r) = cosh a cosh r + sinh a sinh r.
+INLINE halves cosh_start(vec x) { return halves_at(anchor(v_abs(x), v_abs(x))); }
+INLINE vec cosh_finish(vec x, halves at) {
+  const twofold cosh_a = ordered_sum(at.rising, at.falling);
+  const vec tail = v_polynomial(at.r * at.r, sinh_tail);
+  return hyperbolic_sum(v_abs(x), at.r, cosh_a, at.rising - at.falling, tail);
 }
-UNARY(cosh, cosh_of, 2)
+UNARY_STAGED(cosh, cosh_start, cosh_finish)
 
 #if LANE_BITS == 32
 
-// Sixteen quintics.
+// Sixteen quintics on [0, 9.0625].
 INLINE vec tanh_of(vec x) { return odd_piecewise(tanh, x); }
+UNARY(tanh, tanh_of, 2)
 
 #else
 
-// tanh((a + r) / 2) = (m + p t) / (p + m t), with m = e^a - 1, p = e^a + 1 and t = tanh(r / 2);
-// |r| <= 0.045, or 1/4 for a = 0. The quotient is corrected by its residual.
-INLINE vec tanh_of(vec x) {
-  const vec twice = 2 * v_lesser(splat(tanh_limit), v_abs(x));
-  const anchored at = anchor_clear_of_zero(twice, twice);
+// With 2|x| = a + r, m = e^a - 1, p = e^a + 1 and t = tanh(r / 2): tanh |x| = (m + p t) / (p + m
+// t). The anchor stops where m and p would be rounded. Past it r outgrows the polynomial, but by
+// then the result is within 4 ULP of 1 and a few bits of t are enough.
+typedef struct {
+  vec m, t;
+} tanh_terms;
+
+INLINE tanh_terms tanh_start(vec x) {
+  const vec size = v_abs(x), twice = v_lesser(splat(2 * tanh_limit), size + size);
+  const anchored at = anchor(twice, snap_to_zero(v_lesser(splat(tanh_last_anchor), twice), twice));
   const vec half = at.r / 2, square = half * half;
-  const vec t = v_fma(square * half, v_polynomial(square, tanh_tail), half);
-  // The rounding of a large m is as harmless as one of e^a, so long as p is exactly m + 2.
-  const vec m = growth(anchor_growth, at.n) - 1, p = m + 2, p_lo = (m - p) + 2;
+  return (tanh_terms){power_from(anchor_growth, at.n) - 1,
+                      v_fma(square * half, v_polynomial(square, tanh_tail), half)};
+}
+INLINE vec tanh_finish(vec x, tanh_terms terms) {
+  const vec m = terms.m, t = terms.t, p = m + 2;
   const vec inverse = 1 / v_fma(m, t, p), y = v_fma(p, t, m) * inverse;
-  const vec residual = v_fma(t, v_fnma(y, m, p), v_fnma(y, p_lo, v_fnma(y, p, m)));
+  const vec residual = v_fma(t, v_fnma(y, m, p), v_fnma(y, p, m));
   return v_xorsign(v_fma(residual, inverse, y), x);
 }
+UNARY_STAGED(tanh, tanh_start, tanh_finish)
 
 #endif
-UNARY(tanh, tanh_of, 2)

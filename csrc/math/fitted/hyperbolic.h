@@ -25,18 +25,21 @@ static const float anchor_half_decay[8] = {0x1p-1f,        0x1.f58214p-2f, 0x1.e
                                            0x1.eacf14p-2f, 0x1.ea1e86p-2f, 0x1.ebfdap-2f,
                                            0x1.f06f5ap-2f, 0x1.f72be4p-2f};
 
-// The odd polynomials reach this far.
+// The anchor is 0 up to here.
 static const float unreduced_below = 0x1p-2f;
 
 // (e^r - 1 - r) / r^2. Error 2^-28.9.
 static const float expm1_tail[5] = {0x1p-1f, 0x1.55552ap-3f, 0x1.555572p-5f, 0x1.11a05p-7f,
                                     0x1.6c33d8p-10f};
 
-// (sinh r - r) / r^3 in r^2. Error 2^-29.0.
-static const float sinh_tail[2] = {0x1.555528p-3f, 0x1.11a2c8p-7f};
+// (sinh r - r) / r^3 in r^2, to |r| = 0.250. Error 2^-29.0.
+static const float sinh_wide_tail[2] = {0x1.555528p-3f, 0x1.11a2c8p-7f};
 
-// (cosh r - 1) / r^2 in r^2. Error 2^-39.7.
-static const float cosh_tail[2] = {0x1p-1f, 0x1.555a72p-5f};
+// (sinh r - r) / r^3 in r^2, to |r| = 0.044. Error 2^-27.5.
+static const float sinh_tail[1] = {0x1.555c34p-3f};
+
+// (cosh r - 1) / r^2 in r^2, to |r| = 0.044. Error 2^-39.8.
+static const float cosh_tail[2] = {0x1p-1f, 0x1.555a46p-5f};
 
 // Where the last piece ends.
 static const float tanh_limit = 0x1.22p+3f;
@@ -111,7 +114,7 @@ static const double anchor_half_decay[8] = {0x1p-1,
                                             0x1.f06cdf55a9e84p-2,
                                             0x1.f72acf05dcc0bp-2};
 
-// The odd polynomials reach this far.
+// The anchor is 0 up to here.
 static const double unreduced_below = 0x1p-2;
 
 // (e^r - 1 - r) / r^2. Error 2^-58.5.
@@ -126,21 +129,28 @@ static const double expm1_tail[10] = {0x1p-1,
                                       0x1.283d589e9d7bp-22,
                                       0x1.b0d7c3130ba66p-26};
 
-// (sinh r - r) / r^3 in r^2. Error 2^-65.2.
-static const double sinh_tail[5] = {0x1.5555555555555p-3, 0x1.1111111111372p-7,
-                                    0x1.a01a019f313d1p-13, 0x1.71de36facc923p-19,
-                                    0x1.aeb7f33f6b04dp-26};
+// (sinh r - r) / r^3 in r^2, to |r| = 0.250. Error 2^-65.2.
+static const double sinh_wide_tail[5] = {0x1.5555555555555p-3, 0x1.1111111111372p-7,
+                                         0x1.a01a019f313d1p-13, 0x1.71de36facc923p-19,
+                                         0x1.aeb7f33f6b04dp-26};
 
-// (cosh r - 1) / r^2 in r^2. Error 2^-58.0.
-static const double cosh_tail[3] = {0x1.0000000000136p-1, 0x1.55555546b5b81p-5,
-                                    0x1.6c1d07ef7eb43p-10};
+// (sinh r - r) / r^3 in r^2, to |r| = 0.044. Error 2^-61.4.
+static const double sinh_tail[3] = {0x1.55555555555d2p-3, 0x1.1111110afc8b8p-7,
+                                    0x1.a01f66d16363bp-13};
+
+// (cosh r - 1) / r^2 in r^2, to |r| = 0.044. Error 2^-58.2.
+static const double cosh_tail[3] = {0x1.0000000000118p-1, 0x1.55555547aa853p-5,
+                                    0x1.6c1cd29d68f7ep-10};
 
 // From here on, tanh rounds to 1.
-static const double tanh_limit = 0x1.4p+4;
+static const double tanh_limit = 0x1.32p+4;
 
-// (tanh r - r) / r^3 in r^2. Error 2^-64.2.
+// Up to here, e^a + 1 is exact.
+static const double tanh_last_anchor = 0x1.205966f2b4f12p+5;
+
+// (tanh r - r) / r^3 in r^2, to |r| = 0.125. Error 2^-64.2.
 static const double tanh_tail[6] = {-0x1.5555555555552p-2, 0x1.111111110f10dp-3,
-                                    -0x1.ba1ba1ad4f1d6p-5, 0x1.664f35af0cc2ep-6,
-                                    -0x1.2260314310074p-7, 0x1.cc895c9e7587dp-9};
+                                    -0x1.ba1ba1ad4f1d6p-5, 0x1.664f35ae84ae4p-6,
+                                    -0x1.2260309d603a3p-7, 0x1.cc88fa1cc4841p-9};
 
 #endif

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from mpmath import mp, mpf
 
 from ..declarations import declare, declare_polynomial
-from ..minimax import DIGITS, Function, minimax, rounded
+from ..minimax import DIGITS, minimax, rounded
 from ..pieces import declare_pieces, outwards, ulp
 from ..widths import in_both_widths
 from .exp import ROOTS, without_index
 
 UNREDUCED = mpf(1) / 4
-REDUCED = mp.ln2 / 16 + mpf(2) ** -10
+REDUCED = mp.ln2 / 16 + mpf(2) ** -12
 
 
 def _invertible(root: mpf, digits: int) -> mpf:
@@ -37,16 +37,23 @@ def _tables(ctype: str) -> Iterator[str]:
     yield declare(ctype, "anchor_half_decay", inverses, "e^-a / 2, plus j/8 in its bits.")
 
 
-def _in_square(ctype: str, name: str, f: Function, reach: mpf, degree: int, text: str) -> str:
-    """A polynomial in r^2, whose product with r^2 is a relative correction."""
-    fit = minimax(lambda s: f(mp.sqrt(s)), (0, reach**2), degree, DIGITS[ctype], lambda s: s)
-    return declare_polynomial(ctype, name, fit, f"{text} in r^2.")
+def _tail(ctype: str, name: str, function: str, reach: mpf, degree: int) -> str:
+    """What follows the first term of a hyperbolic function's series, as a polynomial in r^2."""
+    lead = 0 if function == "cosh" else 1
+
+    def tail(square: mpf) -> mpf:
+        r = mp.sqrt(square)
+        return (getattr(mp, function)(r) / r**lead - 1) / square
+
+    fit = minimax(tail, (0, reach**2), degree, DIGITS[ctype], lambda square: square)
+    formula = f"({function} r - r) / r^3" if lead else "(cosh r - 1) / r^2"
+    return declare_polynomial(ctype, name, fit, f"{formula} in r^2, to |r| = {float(reach):.3f}.")
 
 
 def _in_one_width(ctype: str) -> Iterator[str]:
     single = ctype == "float"
     yield from _tables(ctype)
-    yield declare(ctype, "unreduced_below", UNREDUCED, "The odd polynomials reach this far.")
+    yield declare(ctype, "unreduced_below", UNREDUCED, "The anchor is 0 up to here.")
     fit = minimax(
         lambda r: (mp.expm1(r) - r) / r**2,
         (-UNREDUCED, UNREDUCED),
@@ -55,42 +62,17 @@ def _in_one_width(ctype: str) -> Iterator[str]:
         lambda r: r**2 / mp.expm1(r),
     )
     yield declare_polynomial(ctype, "expm1_tail", fit, "(e^r - 1 - r) / r^2.")
-    yield _in_square(
-        ctype,
-        "sinh_tail",
-        lambda r: (mp.sinh(r) - r) / r**3,
-        UNREDUCED,
-        1 if single else 4,
-        "(sinh r - r) / r^3",
-    )
-    yield _in_square(
-        ctype,
-        "cosh_tail",
-        lambda r: (mp.cosh(r) - 1) / r**2,
-        REDUCED,
-        1 if single else 2,
-        "(cosh r - 1) / r^2",
-    )
+    yield _tail(ctype, "sinh_wide_tail", "sinh", UNREDUCED, 1 if single else 4)
+    yield _tail(ctype, "sinh_tail", "sinh", REDUCED, 0 if single else 2)
+    yield _tail(ctype, "cosh_tail", "cosh", REDUCED, 1 if single else 2)
     if single:
         yield from declare_pieces(
-            ctype,
-            "tanh",
-            mp.tanh,
-            limit=9.0625,
-            per_octave=4,
-            degree=5,
-            first_slope=1,
+            ctype, "tanh", mp.tanh, limit=9.0625, per_octave=4, degree=5, first_slope=1
         )
     else:
-        yield declare(ctype, "tanh_limit", mpf(20), "From here on, tanh rounds to 1.")
-        yield _in_square(
-            ctype,
-            "tanh_tail",
-            lambda r: (mp.tanh(r) - r) / r**3,
-            UNREDUCED / 2,
-            5,
-            "(tanh r - r) / r^3",
-        )
+        yield declare(ctype, "tanh_limit", mpf(19.125), "From here on, tanh rounds to 1.")
+        yield declare(ctype, "tanh_last_anchor", 52 * mp.ln2, "Up to here, e^a + 1 is exact.")
+        yield _tail(ctype, "tanh_tail", "tanh", UNREDUCED / 2, 5)
 
 
 def declarations() -> Iterator[str]:
