@@ -100,4 +100,3 @@ INLINE void store_fixed(void *to, vu8 x, size_t bytes) { memcpy(to, &x, bytes); 
 
 // Arm cores notice a run of whole-line stores and stop allocating for them on their own.
 INLINE void v_stream(void *to, vu8 x) { vst1q_u8(to, x); }
-INLINE void v_stream_fence(void) {}

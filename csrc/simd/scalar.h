@@ -71,4 +71,3 @@ PORTABLE_LOOKUP_PAIR
     if ((bytes) != 0) memcpy(to, &lane_, sizeof lane_); \
   })
 INLINE void v_stream(void *to, vu8 x) { v_store(to, x, 1); }
-INLINE void v_stream_fence(void) {}

@@ -92,6 +92,18 @@
 //   vu8 v_pack_8(vi32), vu16 v_pack_16(vi32)    keep each lane's low bits
 //   vf32 v_from_f16(vu16), vu16 v_to_f16(vf32)  to nearest even
 
+// ---- Moving lanes ----
+
+// Lane i of the result is lane `index` of a and b laid end to end; `index` is a formula in i.
+// For integer vectors of any size, in variables.
+#ifdef __clang__
+#define v_permute(a, b, index)  \
+  PER_LANE(__typeof__((a) + 0), \
+           ((index) / LANES_OF(__typeof__(a)) % 2 ? b : a)[(index) % LANES_OF(__typeof__(a))])
+#else
+#define v_permute(a, b, index) __builtin_shuffle(a, b, PER_LANE(__typeof__((a) + 0), index))
+#endif
+
 // ---- Tables ----
 
 // table[index % length] for an array of floats or doubles whose length is a power of two, 4 or
@@ -117,9 +129,9 @@
 // Touch the first `bytes` bytes only; what the other lanes load is unspecified.
 //   type v_load(type, const void *, size_t bytes)
 //   void v_store(void *, vector, size_t bytes)
-// A store that bypasses the caches, to an address aligned to VECTOR_BYTES, and the fence that must
-// follow before another thread reads it:
-//   void v_stream(void *, vu8), v_stream_fence(void)
+// A store that bypasses the caches, to an address aligned to VECTOR_BYTES. A sequentially
+// consistent fence must follow before another thread reads it.
+//   void v_stream(void *, vu8)
 
 // ---- Choosing a primitive by type. Operands are named once, so that calls nest cheaply. ----
 

@@ -30,7 +30,6 @@ INLINE vu64 v_mul_low32(vu64 a, vu64 b) { return (vu64)MM(mul_epu32)((mm_int)a, 
 INLINE vi32 to_int_f32(vf32 x) { return (vi32)MM(cvtps_epi32)(x); }
 
 INLINE void v_stream(void *to, vu8 x) { MM(stream_ps)(to, (mm_f32)x); }
-INLINE void v_stream_fence(void) { _mm_sfence(); }
 
 INLINE __m128i low_128(vu8 x) { return (__m128i)__builtin_shufflevector((vi64)x, (vi64)x, 0, 1); }
 INLINE vi32 v_extend_u8(vu8 x) { return (vi32)MM(cvtepu8_epi32)(low_128(x)); }

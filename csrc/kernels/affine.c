@@ -1,0 +1,43 @@
+// cast(clamp(x * scale + bias)). Types that fit float32 convert in the same kernel; for the others
+// the planner puts casts around the float64 one.
+// dtypes: u8 i8 u16 i16 f16 bf16 f32 f64
+#include "runtime/kernel.h"
+
+#if DTYPE == LW_F64
+#include "loop.h"
+#define WORKING LW_F64
+#define read_x(at) input(at, 0)
+#define read_array input
+#define read_constant constant
+#define write(at, to, y) output(at, 0, y)
+#else
+#include "convert.h"
+#define WORKING LW_F32
+#define read_x read_f32
+#define read_array(at, k) load_at(vf32, at, k, 4)
+#define read_constant(at, k) v_splat(vf32, (at).args->constant[k].f32)
+#define write write_f32
+#endif
+
+// The constants are scale and bias, unless those are arrays, and then the bounds.
+#define AFFINE(name, to)                                                                         \
+  KERNEL(affine_##name, 2, IN(DTYPE, WORKING, WORKING), OUT(to), CONSTANTS(WORKING, WORKING)) {  \
+    const __auto_type y = v_fma(read_x(at), read_array(at, 1), read_array(at, 2));               \
+    write(at, to, v_clamp(y, read_constant(at, 0), read_constant(at, 1)));                       \
+  }                                                                                              \
+  KERNEL(affinec_##name, 2, IN(DTYPE), OUT(to), CONSTANTS(WORKING, WORKING, WORKING, WORKING)) { \
+    const __auto_type y = v_fma(read_x(at), read_constant(at, 0), read_constant(at, 1));         \
+    write(at, to, v_clamp(y, read_constant(at, 2), read_constant(at, 3)));                       \
+  }
+
+#if DTYPE == LW_F64
+AFFINE(f64, LW_F64)
+#else
+AFFINE(u8, LW_U8)
+AFFINE(i8, LW_I8)
+AFFINE(u16, LW_U16)
+AFFINE(i16, LW_I16)
+AFFINE(f16, LW_F16)
+AFFINE(bf16, LW_BF16)
+AFFINE(f32, LW_F32)
+#endif

@@ -1,0 +1,229 @@
+// The items of a job are dealt out as one share a thread, so that repeated calls find their data in
+// the same core's cache. Whoever is done takes from the others' shares, and the caller waits only
+// for chunks that are under way, never for a worker to turn up.
+#include "pool.h"
+
+#include <fenv.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <time.h>
+
+enum {
+  WORK_PER_THREAD = LW_PARALLEL_WORK / 2,
+  WORK_PER_CHUNK = 256 << 10,
+  // Waking a sleeper takes tens of microseconds. Less work pays for that only in a run of calls.
+  WORK_TO_WAKE = 4 << 20,
+  SPIN_NANOSECONDS = 100000,
+};
+
+// The state word: the job's number, the threads it wants (none once it is closed), and the workers
+// that are inside it.
+#define INSIDE(state) ((state) & 0xffff)
+#define WANTED(state) ((state) >> 16 & 0xffff)
+#define JOB(state) ((state) >> 32)
+
+typedef struct {
+  _Alignas(128) atomic_size_t next;
+  size_t end;
+} share;
+
+struct lw_queue {
+  share *shares;
+  size_t chunk;
+  int count, current, left;
+};
+
+typedef struct {
+  _Alignas(128) pthread_t thread;
+  pthread_cond_t wake;
+  atomic_bool asleep;
+} worker;
+
+static atomic_int thread_limit;
+
+static struct {
+  _Alignas(128) _Atomic uint64_t state;
+  lw_task task;
+  void *context;
+  size_t chunk;
+  fenv_t floating_point;
+  atomic_bool stopping, caller_asleep;
+
+  // Held by the one caller whose job runs; it guards the next two.
+  _Alignas(128) pthread_mutex_t owner;
+  int started;
+  uint64_t last_job_ended;
+
+  pthread_mutex_t sleep_lock;
+  pthread_cond_t drained;
+  share shares[LW_MAX_THREADS];
+  worker workers[LW_MAX_THREADS];  // from 1; the caller is thread 0
+} pool = {.owner = PTHREAD_MUTEX_INITIALIZER,
+          .sleep_lock = PTHREAD_MUTEX_INITIALIZER,
+          .drained = PTHREAD_COND_INITIALIZER};
+
+static uint64_t now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+// One turn of a busy wait; false once it has gone on long enough. Yielding lets a thread that
+// shares this core get on, which may be the very one that is waited for.
+static bool spin(unsigned *turns, uint64_t *deadline) {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("isb");
+#endif
+  if (++*turns % 256 != 0) return true;
+  if (*turns == 256) *deadline = now() + SPIN_NANOSECONDS;
+  sched_yield();
+  return now() < *deadline;
+}
+
+static void signal_sleeper(pthread_cond_t *condition) {
+  pthread_mutex_lock(&pool.sleep_lock);
+  pthread_mutex_unlock(&pool.sleep_lock);
+  pthread_cond_signal(condition);
+}
+
+bool lw_take(lw_queue *queue, size_t *begin, size_t *end) {
+  for (; queue->left > 0; queue->left--, queue->current = (queue->current + 1) % queue->count) {
+    share *from = &queue->shares[queue->current];
+    if (atomic_load_explicit(&from->next, memory_order_relaxed) >= from->end) continue;
+    *begin = atomic_fetch_add_explicit(&from->next, queue->chunk, memory_order_relaxed);
+    if (*begin >= from->end) continue;
+    *end = from->end - *begin > queue->chunk ? *begin + queue->chunk : from->end;
+    return true;
+  }
+  return false;
+}
+
+static void take_part(int index, int threads) {
+  lw_queue queue = {pool.shares, pool.chunk, threads, index, threads};
+  pool.task(pool.context, &queue);
+}
+
+static bool wants(uint64_t state, int index, uint64_t last_job) {
+  return (int)WANTED(state) > index && JOB(state) != last_job;
+}
+
+static void *work(void *argument) {
+  const int index = (int)(intptr_t)argument;
+  worker *self = &pool.workers[index];
+  uint64_t last_job = UINT64_MAX, deadline = 0;
+  unsigned turns = 0;
+  while (!pool.stopping) {
+    uint64_t state = pool.state;
+    if (wants(state, index, last_job)) {
+      if (!atomic_compare_exchange_weak(&pool.state, &state, state + 1)) continue;
+      fesetenv(&pool.floating_point);
+      take_part(index, WANTED(state));
+      last_job = JOB(state);
+      turns = 0;
+      if (INSIDE(--pool.state) == 0 && pool.caller_asleep) signal_sleeper(&pool.drained);
+    } else if (!spin(&turns, &deadline)) {
+      // One wait, not a loop: woken too late for one job, it spins for the next.
+      pthread_mutex_lock(&pool.sleep_lock);
+      self->asleep = true;
+      if (!pool.stopping && !wants(pool.state, index, last_job)) {
+        pthread_cond_wait(&self->wake, &pool.sleep_lock);
+      }
+      self->asleep = false;
+      pthread_mutex_unlock(&pool.sleep_lock);
+      turns = 0;
+    }
+  }
+  return NULL;
+}
+
+// No worker lives through a fork, so the child inherits no held lock and no missing thread.
+static void before_fork(void) {
+  pthread_mutex_lock(&pool.owner);
+  pool.stopping = true;
+  for (; pool.started > 0; pool.started--) {
+    worker *last = &pool.workers[pool.started];
+    signal_sleeper(&last->wake);
+    pthread_join(last->thread, NULL);
+    pthread_cond_destroy(&last->wake);
+  }
+  pool.stopping = false;
+}
+
+static void after_fork(void) { pthread_mutex_unlock(&pool.owner); }
+
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(before_fork, after_fork, after_fork);
+}
+
+// Returns how many threads there are, up to the number wanted. Signals stay with the program's own.
+static int start_workers(int threads) {
+  while (pool.started + 1 < threads) {
+    const intptr_t index = pool.started + 1;
+    worker *added = &pool.workers[index];
+    sigset_t all, before;
+    sigfillset(&all);
+    sigdelset(&all, SIGSEGV);
+    sigdelset(&all, SIGBUS);
+    pthread_cond_init(&added->wake, NULL);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const bool failed = pthread_create(&added->thread, NULL, work, (void *)index) != 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (failed) return (int)index;
+    pool.started++;
+  }
+  return threads;
+}
+
+// Sleeping frees this core, so that the system can move a descheduled worker onto it.
+static void close_job(void) {
+  uint64_t state = pool.state &= ~(uint64_t)0xffff0000, deadline = 0;
+  for (unsigned turns = 0; INSIDE(state) != 0 && spin(&turns, &deadline);) state = pool.state;
+  if (INSIDE(state) == 0) return;
+  pthread_mutex_lock(&pool.sleep_lock);
+  pool.caller_asleep = true;
+  while (INSIDE(pool.state) != 0) pthread_cond_wait(&pool.drained, &pool.sleep_lock);
+  pool.caller_asleep = false;
+  pthread_mutex_unlock(&pool.sleep_lock);
+}
+
+static void run_job(lw_task task, void *context, size_t count, size_t work, int threads) {
+  for (int i = 0; i < threads; i++) {
+    atomic_store_explicit(&pool.shares[i].next, count / threads * i, memory_order_relaxed);
+    pool.shares[i].end = i + 1 < threads ? count / threads * (i + 1) : count;
+  }
+  fenv_t floating_point;
+  fegetenv(&floating_point);
+  const bool wake = work >= WORK_TO_WAKE || now() - pool.last_job_ended < SPIN_NANOSECONDS;
+  pool.floating_point = floating_point;
+  pool.task = task;
+  pool.context = context;
+  pool.chunk = count / (work / WORK_PER_CHUNK + 1) + 1;
+  pool.state = (JOB(pool.state) + 1) << 32 | (uint64_t)threads << 16;
+  for (int i = 1; wake && i < threads; i++) {
+    if (pool.workers[i].asleep) signal_sleeper(&pool.workers[i].wake);
+  }
+  take_part(0, threads);
+  close_job();
+  pool.last_job_ended = now();
+}
+
+void lw_parallel(lw_task task, void *context, size_t count, size_t work) {
+  size_t threads = work / WORK_PER_THREAD;
+  if (threads > count) threads = count;
+  if (threads > (size_t)thread_limit) threads = thread_limit;
+  if (threads > 1 && pthread_mutex_trylock(&pool.owner) == 0) {
+    run_job(task, context, count, work, start_workers((int)threads));
+    pthread_mutex_unlock(&pool.owner);
+  } else {
+    share all = {0, count};
+    task(context, &(lw_queue){&all, count, 1, 0, 1});
+  }
+}
+
+void lw_set_threads(int count) { thread_limit = count; }
+int lw_get_threads(void) { return thread_limit; }

@@ -1,0 +1,25 @@
+// A persistent pool of threads. It starts when first needed, sleeps when idle and survives fork.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { LW_MAX_THREADS = 256 };
+
+// Work is counted in bytes read and written, or as many as could be in the same time. Below this
+// much a job stays on the calling thread, and is too brief to be worth releasing a lock for.
+enum { LW_PARALLEL_WORK = 256 << 10 };
+
+typedef struct lw_queue lw_queue;
+typedef void (*lw_task)(void *context, lw_queue *queue);
+
+// Runs the task on this thread and on as many workers as pay for the `work`, in this thread's
+// floating-point mode. Each takes items of [0, count) with lw_take until none is left; a worker may
+// also take none. While another thread's job has the pool, the task runs on this thread alone.
+void lw_parallel(lw_task task, void *context, size_t count, size_t work);
+
+bool lw_take(lw_queue *queue, size_t *begin, size_t *end);
+
+// The limit on threads, the caller's included: 1 to LW_MAX_THREADS, or 0 until it is set.
+void lw_set_threads(int count);
+int lw_get_threads(void);

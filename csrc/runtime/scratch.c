@@ -1,0 +1,22 @@
+#include "scratch.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+static pthread_key_t key;
+static bool has_key;
+
+static void create_key(void) { has_key = pthread_key_create(&key, free) == 0; }
+
+char *lw_scratch(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, create_key);
+  if (!has_key) return NULL;
+  void *memory = pthread_getspecific(key);
+  if (memory) return memory;
+  if (posix_memalign(&memory, 64, LW_SCRATCH_BYTES) != 0) return NULL;
+  if (pthread_setspecific(key, memory) == 0) return memory;
+  free(memory);
+  return NULL;
+}

@@ -1,0 +1,7 @@
+// Working memory that each thread keeps for itself until it ends.
+#pragma once
+
+enum { LW_SCRATCH_BYTES = 576 << 10 };
+
+// LW_SCRATCH_BYTES on a cache line's boundary, or NULL when memory has run out.
+char *lw_scratch(void);

@@ -1,0 +1,205 @@
+#include "tiling.h"
+
+#include <stdlib.h>
+
+#include "cpu.h"
+
+enum {
+  // A few tiles of this size stay in the first-level cache. A transposed operand gets the largest
+  // tiles instead, since it needs long runs in two directions.
+  TILE_BYTES = 8 << 10,
+  // Streaming stores overlap with the next tile's loads only if the tiles are short.
+  STREAMED_TILE_BYTES = 2 << 10,
+  // Shorter rows are copied together, so that the kernel gets whole vectors.
+  LONG_ROW_BYTES = 256,
+  CACHE_LINE = 64,
+};
+
+#define EACH_OPERAND(operand, program)            \
+  for (lw_operand *operand = (program)->operands; \
+       operand < (program)->operands + (program)->inputs + (program)->outputs; operand++)
+
+static lw_operand *first_output(const lw_program *program) {
+  return &program->operands[program->inputs];
+}
+
+static void exchange(ptrdiff_t *values, int a, int b) {
+  const ptrdiff_t kept = values[a];
+  values[a] = values[b];
+  values[b] = kept;
+}
+
+static void exchange_dims(lw_program *program, int a, int b) {
+  exchange(program->shape, a, b);
+  EACH_OPERAND(operand, program) exchange(operand->strides, a, b);
+}
+
+static void reverse_dim(lw_program *program, int dim) {
+  EACH_OPERAND(operand, program) {
+    operand->data += (program->shape[dim] - 1) * operand->strides[dim];
+    operand->strides[dim] = -operand->strides[dim];
+  }
+}
+
+static bool continues(const lw_program *program, int inner, int outer) {
+  EACH_OPERAND(operand, program) {
+    if (operand->strides[outer] != operand->strides[inner] * program->shape[inner]) return false;
+  }
+  return true;
+}
+
+void lw_simplify(lw_program *program) {
+  const ptrdiff_t *order = first_output(program)->strides;
+  int ndim = 0;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    if (program->shape[dim] == 1) continue;
+    if (order[dim] < 0) reverse_dim(program, dim);
+    int place = ndim++;
+    if (place != dim) exchange_dims(program, place, dim);
+    for (; place > 0 && order[place] < order[place - 1]; place--) {
+      exchange_dims(program, place, place - 1);
+    }
+  }
+  int last = 0;
+  for (int dim = 1; dim < ndim; dim++) {
+    if (continues(program, last, dim)) {
+      program->shape[last] *= program->shape[dim];
+    } else if (++last != dim) {
+      exchange_dims(program, last, dim);
+    }
+  }
+  program->ndim = last + 1;
+}
+
+// Among the dimensions that the tile does not span yet, the one with the operand's least step.
+static int finest_dim(const lw_program *program, const lw_operand *operand,
+                      const ptrdiff_t *extent) {
+  int finest = -1;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    const ptrdiff_t step = labs(operand->strides[dim]);
+    if (step == 0 || extent[dim] == program->shape[dim]) continue;
+    if (finest < 0 || step < labs(operand->strides[finest])) finest = dim;
+  }
+  return finest;
+}
+
+static const lw_operand *find_transposed(const lw_program *program) {
+  EACH_OPERAND(operand, program) {
+    ptrdiff_t last = 0;
+    for (int dim = 0; dim < program->ndim; dim++) {
+      const ptrdiff_t step = labs(operand->strides[dim]);
+      if (step != 0 && step < last) return operand;
+      if (step != 0) last = step;
+    }
+  }
+  return NULL;
+}
+
+static size_t widest_element(const lw_program *program) {
+  size_t widest = 1;
+  EACH_OPERAND(operand, program) widest = operand->size > widest ? operand->size : widest;
+  for (size_t i = 0; i < program->step_count; i++) {
+    const size_t size = LW_SIZE(program->steps[i].kernel->outputs[0]);
+    widest = size > widest ? size : widest;
+    if (program->steps[i].kernel->outputs[1] != LW_NONE && widest < 4) widest = 4;
+  }
+  return widest;
+}
+
+bool lw_streams(const lw_program *program) {
+  if (!program->cold_outputs) return false;
+  size_t bytes = 0;
+  EACH_OPERAND(operand, program) {
+    size_t own = operand->size;
+    for (int dim = 0; dim < program->ndim; dim++)
+      own *= operand->strides[dim] ? program->shape[dim] : 1;
+    bytes += own;
+  }
+  return bytes > lw_cache_bytes();
+}
+
+// The output and the transposed operand take turns to double the tile along their finest dimension.
+static void grow_tile(const lw_program *program, const lw_operand *transposed, size_t capacity,
+                      ptrdiff_t *extent) {
+  size_t elements = 1;
+  for (int dim = 0; dim < program->ndim; dim++) extent[dim] = 1;
+  for (int turn = 0;; turn++) {
+    int dim = transposed && turn % 2 ? finest_dim(program, transposed, extent) : -1;
+    if (dim < 0) dim = finest_dim(program, first_output(program), extent);
+    if (dim < 0) return;
+    const size_t others = elements / extent[dim];
+    ptrdiff_t grown = transposed ? 2 * extent[dim] : (ptrdiff_t)(capacity / others);
+    if (!transposed && grown > CACHE_LINE) grown -= grown % CACHE_LINE;
+    if (grown > program->shape[dim] ||
+        others * program->shape[dim] <= capacity / (transposed ? 64 : 1))
+      grown = program->shape[dim];
+    if (grown <= extent[dim] || others * grown > capacity) return;
+    extent[dim] = grown;
+    elements = others * grown;
+  }
+}
+
+static bool is_dense(const lw_program *program, const lw_operand *operand,
+                     const ptrdiff_t *extent) {
+  ptrdiff_t expected = operand->size;
+  bool spans = true;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    if (extent[dim] == 1) continue;
+    if (!spans || operand->strides[dim] != expected) return false;
+    spans = extent[dim] == program->shape[dim];
+    expected *= extent[dim];
+  }
+  return true;
+}
+
+void lw_tile(lw_program *program, lw_tiling *tiling) {
+  const lw_operand *output = first_output(program);
+  const size_t widest = widest_element(program);
+  size_t elements = 1;
+  for (int dim = 0; dim < program->ndim; dim++) elements *= program->shape[dim];
+
+  bool streams = false;
+  if (elements * widest <= TILE_BYTES) {
+    tiling->buffer_bytes = elements * widest;
+    for (int dim = 0; dim < program->ndim; dim++) tiling->extent[dim] = program->shape[dim];
+  } else {
+    const lw_operand *transposed = find_transposed(program);
+    streams = lw_streams(program);
+    tiling->buffer_bytes = transposed                            ? LW_MAX_TILE_BYTES
+                           : streams && program->step_count == 1 ? STREAMED_TILE_BYTES
+                                                                 : TILE_BYTES;
+    grow_tile(program, transposed, tiling->buffer_bytes / widest, tiling->extent);
+  }
+
+  const bool long_row =
+      program->shape[0] > 4 * tiling->extent[0] && output->strides[0] == output->size;
+  const ptrdiff_t head = -(uintptr_t)output->data % CACHE_LINE / output->size;
+  tiling->skew = long_row && head > 0 && head < tiling->extent[0] ? tiling->extent[0] - head : 0;
+
+  int outer_dims = 0;
+  tiling->tiles = 1;
+  tiling->row_dim = 0;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    const ptrdiff_t span = program->shape[dim] + (dim == 0 ? tiling->skew : 0);
+    tiling->count[dim] = span == tiling->extent[dim] ? 1 : (span - 1) / tiling->extent[dim] + 1;
+    tiling->tiles *= tiling->count[dim];
+    if (dim > 0 && tiling->extent[dim] > 1) {
+      outer_dims++;
+      tiling->row_dim = dim;
+    }
+  }
+
+  const bool has_rows = outer_dims == 1 && tiling->extent[0] * widest >= LONG_ROW_BYTES;
+  EACH_OPERAND(operand, program) {
+    if (operand->swapped) {
+      operand->access = LW_BUFFERED;
+    } else if (is_dense(program, operand, tiling->extent)) {
+      operand->access = streams && operand >= output ? LW_STREAMED : LW_DENSE;
+    } else {
+      // A repeated row is better copied once, and kept.
+      const bool in_place = has_rows && operand->strides[0] == operand->size &&
+                            (operand->strides[tiling->row_dim] != 0 || tiling->tiles == 1);
+      operand->access = in_place ? LW_BY_ROWS : LW_BUFFERED;
+    }
+  }
+}

@@ -1,0 +1,33 @@
+// Cutting a program's operands into boxes that fit the cache.
+#pragma once
+
+#include "program.h"
+
+enum { LW_MAX_TILE_BYTES = 32 << 10 };
+
+// How a kernel reaches an operand's part of a tile.
+enum {
+  LW_DENSE,     // in place, in one piece
+  LW_BY_ROWS,   // in place, a row at a time
+  LW_BUFFERED,  // through a copy
+  LW_STREAMED,  // an output in one piece, through a copy that bypasses the caches
+};
+
+typedef struct {
+  ptrdiff_t extent[LW_MAX_DIMS];  // of a whole tile
+  ptrdiff_t count[LW_MAX_DIMS];   // tiles along each dimension
+  size_t tiles;
+  size_t buffer_bytes;  // enough for a tile of any operand or temporary
+  int row_dim;          // the dimension that LW_BY_ROWS steps along
+  // The first tile of a row is this much shorter, so that the others start on a cache line.
+  ptrdiff_t skew;
+} lw_tiling;
+
+// Puts the dimensions in the first output's memory order, and merges those that it can.
+void lw_simplify(lw_program *program);
+
+// Whether the operands outgrow the caches, so that the outputs had better bypass them.
+bool lw_streams(const lw_program *program);
+
+// Chooses the tiles and sets each operand's access.
+void lw_tile(lw_program *program, lw_tiling *tiling);
