@@ -1,0 +1,21 @@
+"""SIMD micro-kernels for NumPy arrays: fast, below 1 ULP, and the same bits on every CPU."""
+
+import typing as _typing
+
+from lanewise import approx as approx
+from lanewise._arithmetic import *
+from lanewise._convert import *
+from lanewise._dispatch import get_variant as get_variant
+from lanewise._dispatch import use_variant as use_variant
+from lanewise._dispatch import variants as variants
+from lanewise._exact import *
+from lanewise._exponential import *
+from lanewise._kernels import kernels as kernels
+from lanewise._threads import get_num_threads as get_num_threads
+from lanewise._threads import set_num_threads as set_num_threads
+from lanewise._trigonometric import *
+
+__version__ = "0.1.0"
+
+if not _typing.TYPE_CHECKING:  # type checkers read the imports, and cannot follow this
+    __all__ = [name for name in dir() if not name.startswith("_")]

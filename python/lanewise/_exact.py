@@ -1,0 +1,271 @@
+"""Math functions whose results are exact or correctly rounded."""
+
+from numpy.typing import DTypeLike
+
+from lanewise._core import MakeNan, Math
+from lanewise._native import native
+from lanewise._types import Array, Pair
+
+
+@native(Math, "ceil")
+def ceil(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return `x` rounded up.
+
+    Examples
+    --------
+    >>> lw.ceil([-0.5, 1.2])
+    array([-0.,  2.])
+    """
+
+
+@native(Math, "floor")
+def floor(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return `x` rounded down.
+
+    Examples
+    --------
+    >>> lw.floor([-0.5, 1.2])
+    array([-1.,  1.])
+    """
+
+
+@native(Math, "trunc")
+def trunc(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return `x` rounded towards zero.
+
+    Examples
+    --------
+    >>> lw.trunc([-1.7, 1.7])
+    array([-1.,  1.])
+    """
+
+
+@native(Math, "rint")
+def rint(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return `x` rounded to nearest, with ties to even.
+
+    Examples
+    --------
+    >>> lw.rint([0.5, 1.5, 2.5])
+    array([0., 2., 2.])
+    """
+
+
+@native(Math, "round_away")
+def round_away(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return `x` rounded to nearest, with ties away from zero.
+
+    Examples
+    --------
+    >>> lw.round_away([-0.5, 1.5, 2.5])
+    array([-1.,  2.,  3.])
+    """
+
+
+@native(Math, "fract")
+def fract(x: Array, /, *, out: Pair | None = None) -> Pair:
+    """Return ``(x - floor(x), floor(x))``, with the fraction kept below 1.
+
+    Examples
+    --------
+    >>> lw.fract([-1.25, 2.5])
+    (array([0.75, 0.5 ]), array([-2.,  2.]))
+    """
+
+
+@native(Math, "modf")
+def modf(x: Array, /, *, out: Pair | None = None) -> Pair:
+    """Return the fraction and the whole part, both with the sign of `x`.
+
+    Examples
+    --------
+    >>> lw.modf([-1.25, 2.5])
+    (array([-0.25,  0.5 ]), array([-1.,  2.]))
+    """
+
+
+@native(Math, "fmod")
+def fmod(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return ``x - trunc(x / y) * y``, exactly.
+
+    Examples
+    --------
+    >>> lw.fmod([7.0, -7.0], 4.0)
+    array([ 3., -3.])
+    """
+
+
+@native(Math, "remainder_ieee")
+def remainder_ieee(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return ``x - rint(x / y) * y``, exactly.
+
+    Examples
+    --------
+    >>> lw.remainder_ieee([7.0, 5.0], 4.0)
+    array([-1.,  1.])
+    """
+
+
+@native(Math, "remquo")
+def remquo(x: Array, y: Array, /, *, out: Pair | None = None) -> Pair:
+    """Return `remainder_ieee`, and the quotient's low 7 bits as int32 with the sign of x / y.
+
+    Examples
+    --------
+    >>> lw.remquo([7.0, -5.0], 4.0)
+    (array([-1., -1.]), array([ 2, -1], dtype=int32))
+    """
+
+
+@native(Math, "fabs")
+def fabs(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return the magnitude.
+
+    Examples
+    --------
+    >>> lw.fabs([-2.0, -0.0])
+    array([2., 0.])
+    """
+
+
+@native(Math, "copysign")
+def copysign(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return the magnitude of `x` with the sign of `y`.
+
+    Examples
+    --------
+    >>> lw.copysign(2.0, [-0.0, 1.0])
+    array([-2.,  2.])
+    """
+
+
+@native(Math, "fdim")
+def fdim(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return ``x - y`` where that is positive, else +0.
+
+    Examples
+    --------
+    >>> lw.fdim([1.0, 5.0], 3.0)
+    array([0., 2.])
+    """
+
+
+@native(Math, "fma")
+def fma(x: Array, y: Array, z: Array, /, *, out: Array | None = None) -> Array:
+    """Return ``x * y + z``, rounded once.
+
+    Examples
+    --------
+    >>> lw.fma([0.1], 10.0, -1.0)
+    array([5.55111512e-17])
+    """
+
+
+@native(Math, "fmin")
+def fmin(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return the lesser, ignoring one NaN; -0 is below +0.
+
+    Examples
+    --------
+    >>> lw.fmin([1.0, np.nan], 2.0)
+    array([1., 2.])
+    """
+
+
+@native(Math, "fmax")
+def fmax(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return the greater, ignoring one NaN; +0 is above -0.
+
+    Examples
+    --------
+    >>> lw.fmax([3.0, np.nan], 2.0)
+    array([3., 2.])
+    """
+
+
+@native(Math, "minmag")
+def minmag(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return the one of lesser magnitude; on a tie or a NaN, `fmin`.
+
+    Examples
+    --------
+    >>> lw.minmag([-3.0, -1.0], 2.0)
+    array([ 2., -1.])
+    """
+
+
+@native(Math, "maxmag")
+def maxmag(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return the one of greater magnitude; on a tie or a NaN, `fmax`.
+
+    Examples
+    --------
+    >>> lw.maxmag([-3.0, -1.0], 2.0)
+    array([-3.,  2.])
+    """
+
+
+@native(Math, "frexp")
+def frexp(x: Array, /, *, out: Pair | None = None) -> Pair:
+    """Return a mantissa of magnitude in [0.5, 1), and the int32 power of 2 that makes it `x`.
+
+    Examples
+    --------
+    >>> lw.frexp([8.0, -3.0])
+    (array([ 0.5 , -0.75]), array([4, 2], dtype=int32))
+    """
+
+
+@native(Math, "ldexp")
+def ldexp(x: Array, n: Array, /, *, out: Array | None = None) -> Array:
+    """Return ``x * 2 ** n`` for integers `n`, rounded once.
+
+    Examples
+    --------
+    >>> lw.ldexp(1.5, [-1, 4])
+    array([ 0.75, 24.  ])
+    """
+
+
+@native(Math, "logb")
+def logb(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return ``floor(log2(abs(x)))``, exactly.
+
+    Examples
+    --------
+    >>> lw.logb([0.75, 8.0])
+    array([-1.,  3.])
+    """
+
+
+@native(Math, "ilogb")
+def ilogb(x: Array, /, *, out: Array | None = None) -> Array:
+    """Return `logb` as int32: the least int32 for 0, the greatest for infinities and NaN.
+
+    Examples
+    --------
+    >>> lw.ilogb([0.75, 8.0])
+    array([-1,  3], dtype=int32)
+    """
+
+
+@native(Math, "nextafter")
+def nextafter(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+    """Return the next float after `x` in the direction of `y`.
+
+    Examples
+    --------
+    >>> lw.nextafter([0.0], 1.0)
+    array([5.e-324])
+    """
+
+
+@native(MakeNan, "make_nan")
+def make_nan(code: Array, /, *, dtype: DTypeLike | None = None, out: Array | None = None) -> Array:
+    """Return quiet NaNs with the unsigned `code` in their payload; `dtype` is float32 if None.
+
+    Examples
+    --------
+    >>> hex(lw.make_nan(np.uint32(5)).view(np.uint32))
+    '0x7fc00005'
+    """

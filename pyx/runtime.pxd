@@ -1,0 +1,92 @@
+# The C runtime, as csrc/runtime declares it.
+from libc.stddef cimport ptrdiff_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+
+cdef extern from "runtime/kernel.h" nogil:
+    enum:
+        LW_NONE, LW_BOOL, LW_U8, LW_I8, LW_U16, LW_I16, LW_U32, LW_I32, LW_U64, LW_I64
+        LW_F16, LW_BF16, LW_F32, LW_F64, LW_TYPE_COUNT
+        LW_MAX_INPUTS, LW_MAX_OUTPUTS, LW_MAX_CONSTANTS
+    bint LW_IS_FLOAT(int)
+    bint LW_IS_SIGNED(int)
+    int LW_SIZE(int)
+
+    ctypedef union lw_scalar:
+        uint8_t u8
+        uint16_t u16
+        uint32_t u32
+        uint64_t u64
+        int64_t i64
+        float f32
+        double f64
+
+    ctypedef struct lw_args:
+        const void *input[LW_MAX_INPUTS]
+        void *output[LW_MAX_OUTPUTS]
+        lw_scalar constant[LW_MAX_CONSTANTS]
+
+    ctypedef void (*lw_kernel_fn)(size_t, const lw_args *) noexcept nogil
+
+    ctypedef struct lw_kernel:
+        lw_kernel_fn run
+        const char *op
+        const char *variant
+        uint8_t dtype
+        uint16_t batch_tile
+        uint8_t inputs[LW_MAX_INPUTS]
+        uint8_t outputs[LW_MAX_OUTPUTS]
+        uint8_t constants[LW_MAX_CONSTANTS]
+
+    const lw_kernel *const *lw_kernels_begin
+    const lw_kernel *const *lw_kernels_end
+
+
+cdef extern from "runtime/program.h" nogil:
+    enum:
+        LW_MAX_DIMS
+    ptrdiff_t LW_TEMPORARY(int)
+
+    ctypedef struct lw_movers:
+        lw_kernel_fn copy[4]
+        lw_kernel_fn swap[4]
+        lw_kernel_fn stream
+
+    ctypedef struct lw_operand:
+        char *data
+        ptrdiff_t *strides
+        uint8_t size
+        bint swapped
+
+    ctypedef struct lw_step:
+        const lw_kernel *kernel
+        ptrdiff_t input[LW_MAX_INPUTS]
+        ptrdiff_t output[LW_MAX_OUTPUTS]
+        lw_scalar constant[LW_MAX_CONSTANTS]
+
+    ctypedef struct lw_program:
+        int ndim
+        ptrdiff_t shape[LW_MAX_DIMS]
+        lw_operand *operands
+        size_t inputs, outputs
+        lw_step *steps
+        size_t step_count
+        const lw_movers *movers
+        bint cold_outputs
+
+    size_t lw_work(const lw_program *)
+    bint lw_run(lw_program *, size_t work)
+
+
+cdef extern from "runtime/pool.h" nogil:
+    enum:
+        LW_MAX_THREADS, LW_PARALLEL_WORK
+    void lw_set_threads(int)
+    int lw_get_threads()
+
+
+cdef extern from "runtime/cpu.h" nogil:
+    ctypedef struct lw_x86_registers:
+        uint32_t leaf1_ecx, leaf7_ebx, xcr0
+    lw_x86_registers lw_read_x86_registers()
+    size_t lw_cache_bytes()

@@ -1,0 +1,143 @@
+# Python numbers as kernel constants.
+from cpython.float cimport PyFloat_AS_DOUBLE
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from libc.math cimport INFINITY, isinf
+
+# On which sides a number may lie outside the type, and then counts as the end of its range.
+cdef enum:
+    INSIDE = 0
+    BELOW = 1
+    ABOVE = 2
+
+
+cdef inline c.lw_scalar converted(c.lw_scalar value, int source, int target) noexcept:
+    cdef c.lw_scalar result
+    cdef c.lw_args args
+    if source == target:
+        return value
+    args.input[0] = &value
+    args.output[0] = &result
+    casts[SCALAR][source][target].run(1, &args)
+    return result
+
+
+cdef inline c.lw_scalar from_double(double number, int type) noexcept:
+    cdef c.lw_scalar value
+    if type == c.LW_F32:
+        value.f32 = <float>number
+        return value
+    value.f64 = number
+    return converted(value, c.LW_F64, type)
+
+
+cdef inline c.lw_scalar from_bits(uint64_t bits, int type) noexcept:
+    cdef c.lw_scalar value
+    value.u64 = bits
+    if c.LW_SIZE(type) == 1:
+        value.u8 = bits
+    elif c.LW_SIZE(type) == 2:
+        value.u16 = bits
+    elif c.LW_SIZE(type) == 4:
+        value.u32 = bits
+    return value
+
+
+cdef inline c.lw_scalar end_of_range(int type, int side) noexcept:
+    if c.LW_IS_FLOAT(type):
+        return from_double(INFINITY if side == ABOVE else -INFINITY, type)
+    return from_bits(highest_integer(type) if side == ABOVE else lowest_integer(type), type)
+
+
+cdef inline bint is_infinite(c.lw_scalar value, int type) noexcept:
+    if is_half(type):
+        return value.u16 & 0x7fff == (0x7c00 if type == c.LW_F16 else 0x7f80)
+    return isinf(value.f32) if type == c.LW_F32 else isinf(value.f64)
+
+
+cdef inline int fit(number, int type, c.lw_scalar *value) except -1:
+    """Convert an int, or for a float type a float. Returns the side that it is out on, if any."""
+    cdef int overflow = 0, side
+    cdef int64_t whole = 0
+    cdef double real
+    if not isinstance(number, float):
+        whole = PyLong_AsLongLongAndOverflow(number, &overflow)
+    if c.LW_IS_FLOAT(type):
+        if isinstance(number, float):
+            real = PyFloat_AS_DOUBLE(number)
+        elif not overflow:
+            real = whole
+        elif abs(number) < FLOAT64_OVERFLOW:
+            real = number
+        else:
+            real = overflow * INFINITY
+        value[0] = from_double(real, type)
+        if is_infinite(value[0], type) and (overflow or not isinf(real)):
+            return ABOVE if real > 0 else BELOW
+        return INSIDE
+    if overflow > 0 and type == c.LW_U64 and number.bit_length() == 64:
+        value.u64 = number
+        return INSIDE
+    if overflow < 0 or not overflow and whole < lowest_integer(type):
+        side = BELOW
+    elif overflow or whole > 0 and <uint64_t>whole > highest_integer(type):
+        side = ABOVE
+    else:
+        value[0] = from_bits(whole, type)
+        return INSIDE
+    value[0] = end_of_range(type, side)
+    return side
+
+
+cdef object FLOAT64_OVERFLOW = (<object>1 << 1024) - (<object>1 << 970)
+
+
+cdef int out_of_range(name, number, int type) except -1:
+    huge = isinstance(number, int) and number.bit_length() > 256
+    shown = f"an integer of {number.bit_length()} bits" if huge else number
+    raise OverflowError(f"{name} is {shown}, expected a value that {TYPE_NAMES[type]} can hold")
+
+
+cdef inline object python_number(name, given):
+    """A scalar option, such as a bound, as an int or a float."""
+    if type(given) is float or type(given) is int:
+        return given
+    if isinstance(given, cnp.generic) or type(given) is cnp.ndarray and given.ndim == 0:
+        if type_of(given.dtype) != c.LW_NONE:
+            return given.item()
+    elif isinstance(given, (int, float)):
+        return given
+    raise TypeError(f"{name} is of type {type(given).__name__}, expected a real scalar")
+
+
+cdef inline int read_bound(name, given, int type, int side, c.lw_scalar *value) except -1:
+    """`side` is where the bound limits nothing."""
+    if given is None:
+        value[0] = end_of_range(type, side)
+        return 0
+    number = python_number(name, given)
+    if isinstance(number, float) and not c.LW_IS_FLOAT(type):
+        if isinf(PyFloat_AS_DOUBLE(number)):
+            value[0] = end_of_range(type, ABOVE if number > 0 else BELOW)
+            return 0
+        if not number.is_integer():
+            raise TypeError(
+                f"{name} is {number}, expected a whole number for a result of {TYPE_NAMES[type]}"
+            )
+        number = int(number)
+    if fit(number, type, value) & ~side:
+        out_of_range(name, number, type)
+    return 0
+
+
+cdef inline int read_clamp(clamp, int type, c.lw_scalar *bounds) except -1:
+    """Fill in the two bounds; without a clamp they are the ends of the type's range."""
+    if clamp is None:
+        clamp = (None, None)
+    elif not isinstance(clamp, tuple):
+        if not isinstance(clamp, list) and not (isinstance(clamp, cnp.ndarray) and clamp.ndim):
+            raise TypeError(f"clamp is of type {clamp.__class__.__name__}, expected (lo, hi)")
+        clamp = tuple(clamp)
+    if len(<tuple>clamp) != 2:
+        raise ValueError(f"clamp has {len(clamp)} items, expected two: (lo, hi)")
+    read_bound("clamp's lower bound", (<tuple>clamp)[0], type, BELOW, &bounds[0])
+    return read_bound("clamp's upper bound", (<tuple>clamp)[1], type, ABOVE, &bounds[1])
