@@ -74,7 +74,8 @@ def _remez(rows: list[list[mpf]], target: list[mpf]) -> list[mpf]:
         errors = [mp.fdot(row, solution) - y for row, y in zip(rows, target, strict=True)]
         sizes = [abs(error) for error in errors]
         found.append((max(sizes), solution))
-        runs = groupby(range(len(rows)), key=[error > 0 for error in errors].__getitem__)
+        peaks = [i for i, size in enumerate(sizes) if size >= 0.999 * abs(level)]
+        runs = groupby(peaks, key=[error > 0 for error in errors].__getitem__)
         nodes = [max(run, key=sizes.__getitem__) for _, run in runs]
         if max(sizes) <= 1.01 * abs(level) or len(nodes) < count:
             break
