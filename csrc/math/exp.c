@@ -1,51 +1,55 @@
 // exp, exp2 and exp10, and their twins in lw.approx.
 // dtypes: f32 f64
-#define KERNEL_COST (LANE_BITS == 32 ? 10 : 25)
+#define KERNEL_COST (LANE_BITS == 32 ? 10 : 28)
 #include "exp.h"
 
 #include "kernels/loop.h"
 
 // b^x = 2^(n/8) b^r, |r log2(b)| <= 1/16.
-INLINE vec power_of(exp_base base, vec x) {
-  if (UNLIKELY(v_any(exp_is_far(x, base)))) return exp_anywhere(x, base);
+INLINE vec exponential(vec x, exp_base base) {
+  if (UNLIKELY(v_any(exp_is_far(x, base)))) return exp_join(exp_split(exp_clamp(x, base), base));
   return exp_join_near(exp_split(x, base));
 }
 
-KERNEL(exp, 4, IN(DTYPE), OUT(DTYPE)) { output(at, 0, power_of(BASE_E, input(at, 0))); }
-KERNEL(exp2, 4, IN(DTYPE), OUT(DTYPE)) { output(at, 0, power_of(BASE_2, input(at, 0))); }
-KERNEL(exp10, 4, IN(DTYPE), OUT(DTYPE)) { output(at, 0, power_of(BASE_10, input(at, 0))); }
+INLINE vec exp_body(vec x) { return exponential(x, BASE_E); }
+UNARY(exp, exp_body, 4)
+
+INLINE vec exp2_body(vec x) { return exponential(x, BASE_2); }
+UNARY(exp2, exp2_body, 4)
+
+INLINE vec exp10_body(vec x) { return exponential(x, BASE_10); }
+UNARY(exp10, exp10_body, 4)
 
 #if DTYPE == LW_F32
 
-// b^x = 2^k b^r, |r log2(b)| <= 1/2, by a cubic. Returns b^r, and k + 127 in the low bits of
-// `biased`.
-INLINE vec rough_split(exp_base base, const float slope[3], vec x, vu *biased) {
-  const float magic = 0x1.8p23f + 127;
+// b^r, for x = k log_b(2) + r. The low bits of `biased` get k + 127.
+INLINE vec rough_split(vec x, exp_base base, const float slope[3], vu *biased) {
+  const float magic = LANE_ROUNDER + 127;
   const vec sum = base.log2 == 1 ? x + magic : v_fma(x, base.log2, magic), k = sum - magic;
   const vec r = base.log2 == 1 ? x - k : v_fnma(k, base.octave[0], x);
   *biased = v_bits(sum);
   return v_fma(polynomial_f32(r, slope, 3), r, 1);
 }
 
-INLINE vec rough_power_of(exp_base base, const float slope[3], vec x) {
+// b^x = 2^k b^r, |r log2(b)| <= 1/2, with a cubic and no table.
+INLINE vec rough_exponential(vec x, exp_base base, const float slope[3]) {
   vu biased;
-  if (!UNLIKELY(v_any(exp_is_far(x, base)))) {
-    const vec significand = rough_split(base, slope, x, &biased);
-    return significand * v_from_bits(biased << 23);
+  if (UNLIKELY(v_any(exp_is_far(x, base)))) {
+    const vec significand = rough_split(exp_clamp(x, base), base, slope, &biased);
+    const vu half = (biased - 127) >> 1;
+    return scale_smoothly(significand * v_from_bits((biased - half) << 23), half << 23);
   }
-  const vec significand = rough_split(base, slope, exp_clamp(x, base), &biased);
-  const vu half = (biased - 127) >> 1;
-  return scale_smoothly(significand * v_from_bits((biased - half) << 23), half << 23);
+  const vec significand = rough_split(x, base, slope, &biased);
+  return significand * v_from_bits(biased << 23);
 }
 
-KERNEL(approx_exp, 4, IN(DTYPE), OUT(DTYPE)) {
-  output(at, 0, rough_power_of(BASE_E, base_e_rough_slope, input(at, 0)));
-}
-KERNEL(approx_exp2, 4, IN(DTYPE), OUT(DTYPE)) {
-  output(at, 0, rough_power_of(BASE_2, base_2_rough_slope, input(at, 0)));
-}
-KERNEL(approx_exp10, 4, IN(DTYPE), OUT(DTYPE)) {
-  output(at, 0, rough_power_of(BASE_10, base_10_rough_slope, input(at, 0)));
-}
+INLINE vec rough_exp(vec x) { return rough_exponential(x, BASE_E, base_e_rough_slope); }
+UNARY(approx_exp, rough_exp, 4)
+
+INLINE vec rough_exp2(vec x) { return rough_exponential(x, BASE_2, base_2_rough_slope); }
+UNARY(approx_exp2, rough_exp2, 4)
+
+INLINE vec rough_exp10(vec x) { return rough_exponential(x, BASE_10, base_10_rough_slope); }
+UNARY(approx_exp10, rough_exp10, 4)
 
 #endif

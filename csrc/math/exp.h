@@ -39,7 +39,8 @@ INLINE vec less_octaves(vec x, vec k, exp_base base) {
   return v_fnma(k, base.octave[1], v_fnma(k, base.octave[0], x));
 }
 
-// 2^(n/8) b^r. `excess` is at most 0.045, with an error below 0.12 ULP of the whole.
+// 2^(n/8) b^r. `excess` is at most 0.045, so its rounding errors come to under 0.2 ULP of the
+// whole.
 INLINE exp_parts exp_expand(vu n, vec r, exp_base base) {
   const vec slope = FOR_FLOAT(polynomial, r)(r, base.slope, sizeof base_e_slope / sizeof(lane));
   return (exp_parts){n, v_fma(r, slope, v_lookup(exp_power_errors, n))};
@@ -59,7 +60,8 @@ INLINE exp_parts exp_split_twofold(twofold x, exp_base base) {
   return exp_expand(n, less_octaves(x.hi, k, base) + x.lo, base);
 }
 
-// What multiplies a float by 2^(n/8) when added to its bits, given a table made for it.
+// n / 8, lined up with a float's exponent. Its fraction spills into the mantissa, which the tables
+// of powers allow for: entry j lacks j / 8 there.
 INLINE vu exponent_step(vu n) { return n << (LANE_DIGITS - 4); }
 #define power_from(table, n) v_from_bits(v_bits(v_lookup(table, n)) + exponent_step(n))
 
@@ -93,27 +95,11 @@ INLINE vec exp_clamp(vec x, exp_base base) {
   return v_lesser(limit, v_greater(-limit, x));
 }
 
-// b^x for any x.
-INLINE vec exp_anywhere(vec x, exp_base base) {
-  return exp_join(exp_split(exp_clamp(x, base), base));
-}
-
 // b^(x.hi + x.lo) for any x. Where x.hi is huge or infinite, x.lo may be anything.
-// The error is below 0.65 ULP, and 0.83 ULP for a subnormal result.
 INLINE vec exp_twofold(twofold x, exp_base base) {
   if (!UNLIKELY(v_any(exp_is_far(x.hi, base)))) return exp_join_near(exp_split_twofold(x, base));
   const vec hi = exp_clamp(x.hi, base);
   return exp_join(exp_split_twofold((twofold){hi, v_select(v_eq(hi, x.hi), x.lo, splat(0))}, base));
-}
-
-// The value as 2^exponent (hi + lo), with hi between 0.95 and 1.92.
-INLINE twofold exp_significand(exp_parts parts, vec *exponent) {
-  const vu index = parts.n & 7;
-  const vec power = exp_join_near((exp_parts){index, splat(0)});
-  const vec hi = v_fma(power, parts.excess, power);
-  const vi octaves = v_signed_bits(parts.n << (LANE_BITS - 16)) >> (LANE_BITS - 13);
-  *exponent = v_to_float(octaves);
-  return (twofold){hi, v_fma(power, parts.excess, power - hi)};
 }
 
 // 2^x to 2^-33 for |x| <= 1020, for float32 functions that compute in float64 lanes.

@@ -39,10 +39,7 @@ def _inverse(function: Function, value: mpf, guess: mpf) -> mpf:
 def _least_squares(
     function: Function, interval: tuple[mpf, mpf], degree: int, digits: int, weight: Function
 ) -> Polynomial:
-    """Like `minimax`, whose exchange is slow and unsteady on long polynomials about an inner 0.
-
-    On Chebyshev points the result is within a few tenths of a bit of the best.
-    """
+    """Nearly `minimax`, whose exchange is slow and unsteady on long polynomials around 0."""
     lo, hi = interval
     size = 8 * (degree + 2)
     grid = [(lo + hi - (hi - lo) * mp.cospi(mpf(2 * i + 1) / (2 * size))) / 2 for i in range(size)]
