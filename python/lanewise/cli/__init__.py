@@ -1,0 +1,58 @@
+"""The `lanewise` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import lanewise
+
+COMMANDS = {
+    "info": "show the CPU's features, the variants and the one chosen",
+    "conform": "measure the error of math functions and judge it",
+}
+USAGE_ERROR = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(USAGE_ERROR, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = _Parser(prog="lanewise", description=lanewise.__doc__)
+    parser.add_argument("--version", action="version", version=f"lanewise {lanewise.__version__}")
+    commands = parser.add_subparsers(title="commands", required=True)
+    for name, summary in COMMANDS.items():
+        module = import_module(f"lanewise.cli.{name}")
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.set_defaults(run=module.run)
+        module.add_arguments(command)
+    args = parser.parse_args(argv)
+    status: int = args.run(args)
+    sys.stdout.flush()
+    return status
+
+
+def _complain(message: str) -> None:
+    # The carriage return takes the place of a progress line that was cut short.
+    print(f"\rlanewise: {' '.join(message.split())}", file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    try:
+        return _run(argv)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would flush again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        _complain("interrupted")
+        return 128 + signal.SIGINT
+    except (ValueError, TypeError, OSError, ImportError, MemoryError, OverflowError) as error:
+        _complain(str(error) or type(error).__name__)
+        return USAGE_ERROR
