@@ -8,53 +8,67 @@
 #include "inverse.h"
 
 typedef struct {
-  vec angle, t, divisor;
+  vec angle, t;
 } arctangent_argument;
 
-INLINE arctangent_argument reduce_arctangent(vec a) {
+// For a in [0, 2^81], or 2^801 in float64. It also gives 1 + a c.
+INLINE arctangent_argument rotate_to_node(vec a, vec *divisor) {
   const vu cell = v_bits(v_lesser(v_fma(a, a, 0x1p-10f), 32)) >> (LANE_DIGITS - 1);
-  const vec c = v_lookup(atan_tangents, cell), divisor = v_fma(a, c, 1);
-  return (arctangent_argument){v_lookup(atan_angles, cell), (a - c) / divisor, divisor};
+  const vec c = v_lookup(atan_tangents, cell);
+  *divisor = v_fma(a, c, 1);
+  return (arctangent_argument){v_lookup(atan_angles, cell), (a - c) / *divisor};
 }
 
-// atan(|x|).
-INLINE twofold arctangent(vec x) {
-  const arctangent_argument r = reduce_arctangent(v_lesser(splat(0x1p60f), v_abs(x)));
-  const twofold head = ordered_sum(r.angle, r.t);
-  return (twofold){head.hi, odd_terms(r.t, flushed_square(r.t), atan_series, head.lo)};
+INLINE arctangent_argument reduce_arctangent(vec x) {
+  vec divisor;
+  return rotate_to_node(v_lesser(splat(0x1p60f), v_abs(x)), &divisor);
 }
+
+// atan(t) - t + low.
+INLINE vec arctangent_tail(vec t, vec low) {
+  return odd_terms(t, flushed_square(t), atan_series, low);
+}
+
+// angle + atan(t) + low. Adding a `low` of -0 costs nothing.
+INLINE twofold arctangent(arctangent_argument r, vec low) {
+  const twofold head = ordered_sum(r.angle, r.t);
+  return (twofold){head.hi, arctangent_tail(r.t, head.lo + low)};
+}
+
+// atan2(y, x) = factor (angle + atan(t) + low).
+typedef struct {
+  arctangent_argument rotated;
+  vec low, factor;
+} direction;
 
 // Operands within this many binades of 1 have a quotient and a remainder far from the limits.
-#define ATAN2_BINADES (LANE_BITS == 32 ? 48 : 480)
-#define ATAN2_LIMIT ((lane)(LANE_BITS == 32 ? 0x1p48 : 0x1p480))
+#define MODERATE_BINADES (LANE_BITS == 32 ? 40 : 400)
+#define MODERATE_LIMIT ((lane)(LANE_BITS == 32 ? 0x1p40 : 0x1p400))
 
-// The angle of the point (b, a), or minus that of (-b, a), for moderate positive a and b. The
-// rounded quotient q falls short by e = (a - q b) / b, which adds about e / (1 + q c) to the angle.
-INLINE twofold moderate_angle(vec a, vec b, mask mirrored) {
+// The rounded quotient q of |y| and |x| falls short by e = (|y| - q |x|) / |x|, which adds about
+// e / (1 + q c) to the angle. For a negative x the angle is measured from -pi, then negated.
+INLINE direction reduce_direction(vec y, vec x) {
+  vec a = v_abs(y), b = v_abs(x), factor = splat(1), divisor;
+  const mask left = v_lt(v_signed_bits(x), 0);
+  const mask extreme =
+      v_lt(v_lesser(a, b), 1 / MODERATE_LIMIT) | v_gt(v_greater(a, b), MODERATE_LIMIT);
+  if (UNLIKELY(v_any(extreme))) {
+    // Set the mantissas as far apart as the operands are, which changes no moderate lane, or as far
+    // as moderate operands can be. A larger quotient makes no difference, and a smaller one is its
+    // own arctangent. Two infinities lie on a diagonal, but two zeros lie on the x axis.
+    const vec gap = v_lesser(v_exponent(a), 4096) - v_lesser(v_greater(v_exponent(b), -4096), 4096);
+    const vec kept = v_lesser(v_greater(gap, -2 * MODERATE_BINADES), 2 * MODERATE_BINADES);
+    a = v_scale(v_mantissa(a), kept);
+    b = v_mantissa(b);
+    factor = v_select(left, factor,
+                      v_scale(factor, v_greater(v_lesser(gap - kept, 0), -2 * MODERATE_BINADES)));
+  }
   const vec q = a / b;
-  const arctangent_argument r = reduce_arctangent(q);
-  const twofold head = ordered_sum(v_select(mirrored, r.angle - 2 * right_angle[0], r.angle), r.t);
-  const vec low = v_fma(v_fnma(q, b, a), rough_quotient(1, b * r.divisor),
-                        v_select(mirrored, splat(-2 * right_angle[1]), 0));
-  return (twofold){head.hi, odd_terms(r.t, flushed_square(r.t), atan_series, head.lo + low)};
-}
-
-INLINE bool any_is_extreme(vec y, vec x) {
-  const vec a = v_abs(y), b = v_abs(x);
-  const mask extreme = v_lt(v_lesser(a, b), 1 / ATAN2_LIMIT) | v_gt(v_greater(a, b), ATAN2_LIMIT);
-  return v_any(extreme);
-}
-
-// atan2 for operands of any size, in the given unit. Their mantissas are set apart by no more than
-// moderate operands can be, which changes no such lane. A smaller quotient is its own arctangent,
-// so the rest of its exponent can be applied afterwards; a larger one makes no difference.
-INLINE vec extreme_angle(vec y, vec x, vec unit(twofold angle)) {
-  // Two infinities lie on a diagonal, but two zeros lie on the x axis.
-  const vec y_exponent = v_lesser(v_greater(v_exponent(y), -8192), 4096);
-  const vec x_exponent = v_lesser(v_greater(v_exponent(x), -4096), 4096);
-  const vec gap = y_exponent - x_exponent;
-  const vec kept = v_lesser(v_greater(gap, -2 * ATAN2_BINADES), 2 * ATAN2_BINADES);
-  const mask mirrored = v_lt(v_signed_bits(x), 0);
-  const vec angle = unit(moderate_angle(v_scale(v_mantissa(y), kept), v_mantissa(x), mirrored));
-  return v_copysign(v_scale(angle, v_select(mirrored, splat(0), v_lesser(gap - kept, 0))), y);
+  const arctangent_argument r = rotate_to_node(q, &divisor);
+  const vec pi_error = v_select(left, splat(-2 * right_angle[1]), 0);
+  return (direction){
+      .rotated = {v_select(left, r.angle - 2 * right_angle[0], r.angle), r.t},
+      .low = v_fma(v_fnma(q, b, a), rough_quotient(1, b * divisor), pi_error),
+      .factor = v_xorsign(v_xorsign(factor, x), y),
+  };
 }

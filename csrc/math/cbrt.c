@@ -1,21 +1,27 @@
+// The cube root.
 // dtypes: f32 f64
-#define KERNEL_COST (LANE_BITS == 32 ? 15 : 40)
-#include "inverse.h"
-#include "kernels/loop.h"
-// After LANE_BITS is known.
+#define KERNEL_COST (LANE_BITS == 32 ? 15 : 45)
+#include "format.h"
+#include "kernels/staged.h"
+#include "polynomial.h"
+// After the lane's width is known.
 #include "fitted/cbrt.h"
 
+typedef struct {
+  vec thirds, root, r;
+} cube;
+
 // With |x| = 2^(3k + j) m, cbrt(|x|) = 2^k cbrt(2^j / i) cbrt(1 + r) for r = m i - 1. There is an i
-// for each j and each quarter of [1, 2), chosen so that the first root is a float. |r| <= 1/9.
-INLINE vec cbrt_body(vec x) {
-  const vec exponent = v_exponent(x), m = v_mantissa(x);
-  // The fraction of `thirds` tells j. As a number of sixteenths, it has that in bits 2 and 3.
-  const vec thirds = v_fma(exponent, (lane)1 / 3, 0.125f);
+// for each j and each eighth of [1, 2), chosen so that the first root is a float. |r| <= 1/17.
+INLINE cube reduce_cube(vec x) {
+  // k is the floor of `thirds`. Its fraction, counted in 32nds, has a code for j in bits 3 and 4.
+  const vec thirds = v_fma(v_exponent(x), (lane)1 / 3, 0.125f), m = v_mantissa(x);
   const vu cell =
       (v_bits(thirds + LANE_ROUNDER / 32) & ~7) | ((v_bits(m) >> (LANE_DIGITS - 4)) & 7);
-  const vec r = v_fms(m, v_lookup(cbrt_inverses, cell), 1);
-  const vec root = v_lookup(cbrt_roots, cell);
-  const vec size = v_fma(root * r, split_polynomial(r, cbrt_series), root);
-  return v_xorsign(v_scale(size, thirds), x);
+  return (cube){thirds, v_lookup(cbrt_roots, cell), v_fms(m, v_lookup(cbrt_inverses, cell), 1)};
 }
-UNARY(cbrt, cbrt_body, 2)
+INLINE vec finish_cbrt(vec x, cube c) {
+  const vec size = v_fma(c.root * c.r, split_polynomial(c.r, cbrt_series), c.root);
+  return v_xorsign(v_scale(size, c.thirds), x);
+}
+UNARY_STAGED(cbrt, reduce_cube, finish_cbrt)

@@ -1,44 +1,60 @@
-// The inverse circular functions, in radians and in half turns.
+// The inverse circular functions, in radians and in half turns. asin.h and atan.h have their
+// identities.
 // dtypes: f32 f64
-#define KERNEL_COST (LANE_BITS == 32 ? 22 : 60)
+#define KERNEL_COST (LANE_BITS == 32 ? 20 : 55)
 #include "asin.h"
 #include "atan.h"
-#include "kernels/loop.h"
+#include "kernels/staged.h"
 
-INLINE vec asin_body(vec x) { return v_xorsign(in_radians(arcsine(x)), x); }
-UNARY(asin, asin_body, 2)
+INLINE vec in_radians(twofold angle) { return angle.hi + angle.lo; }
 
-INLINE vec asinpi_body(vec x) { return v_xorsign(in_half_turns(arcsine(x)), x); }
-UNARY(asinpi, asinpi_body, 2)
+// scale * angle / pi, rounded once.
+INLINE vec in_half_turns(twofold angle, lane scale) {
+  const lane hi = half_turns_per_radian[0] * scale, lo = half_turns_per_radian[1] * scale;
+  return v_fma(angle.hi, hi, v_fma(angle.lo, hi, angle.hi * lo));
+}
 
-INLINE vec acos_body(vec x) {
-  const arccosine_parts parts = arccosine(x, right_angle[0], right_angle[1] / right_angle[0]);
+// For an angle that may be tiny: the detour keeps its terms from underflowing.
+INLINE vec small_in_half_turns(twofold angle) { return in_half_turns(angle, 0x1p64f) * 0x1p-64f; }
+
+INLINE vec finish_asin(vec x, arcsine_argument r) {
+  return v_xorsign(in_radians(arcsine(r, x)), x);
+}
+UNARY_STAGED(asin, reduce_arcsine, finish_asin)
+
+INLINE vec finish_asinpi(vec x, arcsine_argument r) {
+  return v_xorsign(small_in_half_turns(arcsine(r, x)), x);
+}
+UNARY_STAGED(asinpi, reduce_arcsine, finish_asinpi)
+
+INLINE vec finish_acos(vec x, arcsine_argument r) {
+  const arccosine_parts parts = arccosine(r, x, right_angle[0], right_angle[1] / right_angle[0]);
   return parts.base - in_radians(parts.arc);
 }
-UNARY(acos, acos_body, 2)
+UNARY_STAGED(acos, reduce_arcsine, finish_acos)
 
-INLINE vec acospi_body(vec x) {
-  const arccosine_parts parts = arccosine(x, 0.5f, 0);
-  return parts.base - scaled_half_turns(parts.arc, 1);
+INLINE vec finish_acospi(vec x, arcsine_argument r) {
+  const arccosine_parts parts = arccosine(r, x, 0.5f, 0);
+  return parts.base - in_half_turns(parts.arc, 1);
 }
-UNARY(acospi, acospi_body, 2)
+UNARY_STAGED(acospi, reduce_arcsine, finish_acospi)
 
-INLINE vec atan_body(vec x) { return v_xorsign(in_radians(arctangent(x)), x); }
-UNARY(atan, atan_body, 2)
-
-INLINE vec atanpi_body(vec x) { return v_xorsign(in_half_turns(arctangent(x)), x); }
-UNARY(atanpi, atanpi_body, 2)
-
-OUT_OF_LINE vec atan2_extreme(vec y, vec x) { return extreme_angle(y, x, in_radians); }
-INLINE vec atan2_body(vec y, vec x) {
-  if (UNLIKELY(any_is_extreme(y, x))) return atan2_extreme(y, x);
-  return v_copysign(in_radians(moderate_angle(v_abs(y), v_abs(x), v_lt(x, 0))), y);
+INLINE vec finish_atan(vec x, arctangent_argument r) {
+  // float32 can afford to round atan(t) first.
+  if (LANE_BITS == 32) return v_xorsign(r.angle + arctangent_tail(r.t, r.t), x);
+  return v_xorsign(in_radians(arctangent(r, splat(-0.0))), x);
 }
-BINARY(atan2, atan2_body, 1)
+UNARY_STAGED(atan, reduce_arctangent, finish_atan)
 
-OUT_OF_LINE vec atan2pi_extreme(vec y, vec x) { return extreme_angle(y, x, in_half_turns); }
-INLINE vec atan2pi_body(vec y, vec x) {
-  if (UNLIKELY(any_is_extreme(y, x))) return atan2pi_extreme(y, x);
-  return v_copysign(in_half_turns(moderate_angle(v_abs(y), v_abs(x), v_lt(x, 0))), y);
+INLINE vec finish_atanpi(vec x, arctangent_argument r) {
+  return v_xorsign(small_in_half_turns(arctangent(r, splat(-0.0))), x);
 }
-BINARY(atan2pi, atan2pi_body, 1)
+UNARY_STAGED(atanpi, reduce_arctangent, finish_atanpi)
+
+INLINE vec finish_atan2(direction r) { return r.factor * in_radians(arctangent(r.rotated, r.low)); }
+BINARY_STAGED(atan2, reduce_direction, finish_atan2)
+
+INLINE vec finish_atan2pi(direction r) {
+  return r.factor * in_half_turns(arctangent(r.rotated, r.low), 1);
+}
+BINARY_STAGED(atan2pi, reduce_direction, finish_atan2pi)

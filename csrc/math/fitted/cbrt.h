@@ -1,6 +1,8 @@
 // The output of `python -m tools.fit cbrt`.
 #pragma once
 
+#include "kernels/element.h"
+
 #if LANE_BITS == 32
 
 // i, near 1 / m in each cell.
@@ -49,10 +51,10 @@ _Alignas(64) static const double cbrt_roots[32] = {
     0x1.9eab99791c7a1p+0, 0x1.ae5535cb143c2p+0, 0x1.bcee70ebe7ecbp+0, 0x1.caa15009020e4p+0,
     0x1.d78e581a0c12fp+0, 0x1.e3cf476542beap+0, 0x1.ef78e2c12c634p+0, 0x1.fa9c31385856ap+0};
 
-// cbrt(1 + r) = 1 + r P(r) for |r| <= 0.0589. Error 2^-61.4.
-static const double cbrt_series[10] = {
-    0x1.5555555555556p-2, -0x1.c71c71c71c72ap-4, 0x1.f9add3c0c0c0bp-5, -0x1.511e8d2b19eebp-5,
-    0x1.ee7113d3177fdp-6, -0x1.8090d6fc2f799p-6, 0x1.374f4e2b629bbp-6, -0x1.036c25b12d15bp-6,
-    0x1.bd28c34de3d05p-7, -0x1.825d5ed06d851p-7};
+// cbrt(1 + r) = 1 + r P(r) for |r| <= 0.0589. Error 2^-56.1.
+static const double cbrt_series[9] = {
+    0x1.5555555555557p-2,  -0x1.c71c71c71a5fp-4,  0x1.f9add3c0b9e02p-5,
+    -0x1.511e8d58b9f9cp-5, 0x1.ee711409c7fe7p-6,  -0x1.808f9fee94fb9p-6,
+    0x1.374efc75f9b38p-6,  -0x1.050dbad21ab5ap-6, 0x1.bd7a7a9eb57b4p-7};
 
 #endif

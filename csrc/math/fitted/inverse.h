@@ -1,6 +1,8 @@
 // The output of `python -m tools.fit inverse`.
 #pragma once
 
+#include "kernels/element.h"
+
 #if LANE_BITS == 32
 
 // pi / 2, in two parts.
@@ -21,15 +23,15 @@ static const float atan_series[2] = {-0x1.555464p-2f, 0x1.967dc2p-3f};
 
 // Nodes c, by the low bits of the exponent field of x^2 + 2^-10.
 _Alignas(64) static const float atan_tangents[16] = {
-    0x1.ab6c14p+0f, 0x1.2d41ap+1f,  0x1.a92d74p+1f, 0x1.2c4f7p+2f, 0x1.6cd77ap+3f, 0x0p+0f,
-    0x0p+0f,        0x0p+0f,        0x1.8b142ap-4f, 0x1.1ec6p-3f,  0x1.9a9cfap-3f, 0x1.23b328p-2f,
-    0x1.9cfad4p-2f, 0x1.322cb6p-1f, 0x1.af546ap-1f, 0x1.2f8dbcp+0f};
+    0x1.ab6c14p+0f, 0x1.2d41ap+1f,  0x1.a92d74p+1f, 0x1.2c4f7p+2f,  0x1.6cd77ap+3f, 0x0p+0f,
+    0x0p+0f,        0x0p+0f,        0x1.925fb2p-4f, 0x1.1be65ep-3f, 0x1.a2b4bp-3f,  0x1.20df84p-2f,
+    0x1.a6412ep-2f, 0x1.322cb6p-1f, 0x1.af546ap-1f, 0x1.2f8dbcp+0f};
 
 // atan(c), to 1/64 ULP.
 _Alignas(64) static const float atan_angles[16] = {
     0x1.07f9e8p+0f, 0x1.2b44f8p+0f, 0x1.4743a4p+0f, 0x1.5c5fp+0f,  0x1.7bba44p+0f, 0x0p+0f,
-    0x0p+0f,        0x0p+0f,        0x1.89dc4p-4f,  0x1.1cebcp-3f, 0x1.953d8p-3f,  0x1.1c2c4p-2f,
-    0x1.888c8p-2f,  0x1.13f0bp-1f,  0x1.667218p-1f, 0x1.bd8828p-1f};
+    0x0p+0f,        0x0p+0f,        0x1.91164p-4f,  0x1.1a1a2p-3f, 0x1.9d03ap-3f,  0x1.198e7p-2f,
+    0x1.90804p-2f,  0x1.13f0bp-1f,  0x1.667218p-1f, 0x1.bd8828p-1f};
 
 // atanh(x) = x + x z P(z) for z = x^2, |x| <= 0.5. Error 2^-29.4.
 static const float atanh_series[6] = {0x1.55554p-2f,  0x1.99a676p-3f, 0x1.234d9ep-3f,
@@ -67,11 +69,11 @@ _Alignas(64) static const double atan_tangents[16] = {0x1.ab6a81e3dcae5p+0,
                                                       0x0p+0,
                                                       0x0p+0,
                                                       0x0p+0,
-                                                      0x1.8b11d4a2ff86fp-4,
-                                                      0x1.1ebb271f7cf5dp-3,
-                                                      0x1.9a6acdb10ae62p-3,
-                                                      0x1.23b071fda786p-2,
-                                                      0x1.9cf81de4b8034p-2,
+                                                      0x1.925d8b481161dp-4,
+                                                      0x1.1bd88d80385d7p-3,
+                                                      0x1.a2ae7ffa1071ep-3,
+                                                      0x1.20df6681210c9p-2,
+                                                      0x1.a63dd849b6278p-2,
                                                       0x1.322c14a6dee93p-1,
                                                       0x1.af53cabf06f1ap-1,
                                                       0x1.2f8d76c1ecff1p+0};
@@ -85,11 +87,11 @@ _Alignas(64) static const double atan_angles[16] = {0x1.07f97dd70e81p+0,
                                                     0x0p+0,
                                                     0x0p+0,
                                                     0x0p+0,
-                                                    0x1.89d9f0279c6ap-4,
-                                                    0x1.1ce11c8060cdp-3,
-                                                    0x1.950d43d932a3p-3,
-                                                    0x1.1c29be115215p-2,
-                                                    0x1.888a2b03c384p-2,
+                                                    0x1.91141e8dace6p-4,
+                                                    0x1.1a0c922698a9p-3,
+                                                    0x1.9cfdaf8bfa34p-3,
+                                                    0x1.198e54ab717bp-2,
+                                                    0x1.907d665f623b8p-2,
                                                     0x1.13f039298456cp-1,
                                                     0x1.6671badd5bcccp-1,
                                                     0x1.bd87ee75b42f8p-1};

@@ -10,7 +10,7 @@ from ..minimax import DIGITS, minimax, rounded
 from ..widths import in_both_widths
 
 CELLS = 8  # to a binade
-DEGREES = {"float": 3, "double": 9}
+DEGREES = {"float": 3, "double": 8}
 
 
 def accurate_node(center: mpf, power: int, digits: int) -> tuple[mpf, mpf]:

@@ -51,16 +51,21 @@ def accurate_node(target: mpf, digits: int) -> tuple[mpf, mpf]:
     )
 
 
+def best_angle(lo: mpf, hi: mpf) -> mpf:
+    """Where a node is about as many of the result's ULPs from either end of its cell."""
+    if hi > 0.5:
+        return (lo + hi) / 2  # precision is ample here, so keep the polynomial's range short
+    spans_binades = mp.frexp(lo)[1] < mp.frexp(hi)[1]
+    return lo + (hi - lo) * (mpf(1) / 3 if spans_binades else lo / (lo + hi))
+
+
 def arctangent(ctype: str) -> Iterator[str]:
     """Cell k holds the x whose x^2 + 2^-10 has exponent k - 10; the last has no upper end."""
     edges = [mp.atan(mp.sqrt(mpf(2**k - 1) / 1024)) for k in range(16)] + [mp.pi / 2]
     cells = list(pairwise(edges))
-    # Near 0 no node is close enough, for its size, to hide the quotient's rounding. Further on, the
-    # nodes of small angles sit low in their cells, where the result's ULP is finer.
-    nodes = [(mpf(0), mpf(0))] * 3 + [
-        accurate_node(lo + (hi - lo) * (0.36 if hi < 0.5 else 0.5), DIGITS[ctype])
-        for lo, hi in cells[3:]
-    ]
+    # Near 0 no node is close enough, for its size, to hide the quotient's rounding.
+    nodes = [(mpf(0), mpf(0))] * 3
+    nodes += [accurate_node(best_angle(*cell), DIGITS[ctype]) for cell in cells[3:]]
     reach = max(
         abs(edge - angle) for cell, (_, angle) in zip(cells, nodes, strict=True) for edge in cell
     )
