@@ -7,9 +7,14 @@
 #pragma once
 
 #include "format.h"
+#include "inverse.h"
 #include "twofold.h"
 // After the lane's width is known.
 #include "fitted/log.h"
+
+#define NOT_A_NUMBER splat(__builtin_nan(""))
+
+INLINE vec nan_if_negative(vec x, vec result) { return v_select(v_lt(x, 0), NOT_A_NUMBER, result); }
 
 typedef struct {
   vec exponent, inverse, r;
@@ -40,7 +45,7 @@ INLINE vec log_reduce_addend(log_reduction reduced, vec large, vec small) {
 INLINE twofold log_assemble(log_reduction reduced, vec r) {
   const twofold scale = log_of_scale(reduced, log_table);
   const twofold head = ordered_sum(scale.hi, r);
-  const vec tail = v_fma(r * r, v_polynomial(r, log_twofold_tail), scale.lo);
+  const vec tail = v_fma(r * r, split_polynomial(r, log_twofold_tail), scale.lo);
   return (twofold){head.hi, tail + head.lo};
 }
 

@@ -16,8 +16,8 @@ INLINE twofold log2_precise(vec x) {
 
   // log2(1 + r) = r (slope + slope_lo). Two sums are repeated to recover what they rounded off.
   const vec slope = v_fma(r, log2_fine_head[1], log2_fine_head[0]);
-  const vec slope_lo =
-      v_fma(r, log2_fine_head[1], log2_fine_head[0] - slope) + v_polynomial(r, log2_fine_tail);
+  const vec slope_error = v_fma(r, log2_fine_head[1], log2_fine_head[0] - slope) + log2_fine_offset;
+  const vec slope_lo = v_fma(r, split_polynomial(r, log2_fine_tail), slope_error);
   const vec hi = v_fma(r, slope, scale);
   return (twofold){hi, v_fma(r, slope_lo, v_fma(r, slope, scale - hi) + scale_lo)};
 }

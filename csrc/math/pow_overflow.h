@@ -30,12 +30,12 @@ INLINE twofold_f64 log_by_series(vf64 x) {
   return twofold_plus(twofold_product(ln2, ((twofold_f64){e, {0}})), twofold_product(sum, s));
 }
 
-// Rounding gives infinity from 2^OVERFLOW_EXPONENT (1 - half_ulp) on.
-OUT_OF_LINE bool power_overflows(double x, double y_hi, double y_lo) {
+// For |x|^(y (1 + y_error)). Rounding gives infinity from 2^OVERFLOW_EXPONENT (1 - half_ulp) on.
+OUT_OF_LINE bool power_overflows(double x, double y, double y_error) {
   const double half_ulp = 0.5 / (1ULL << LANE_DIGITS);
   const twofold_f64 ln2 = twofold_of(log_of_2_f64[0], log_of_2_f64[1]);
-  const twofold_f64 y = two_sum(v_splat(vf64, y_hi), y_lo);
-  const twofold_f64 gap = twofold_plus(twofold_product(log_by_series(v_splat(vf64, x)), y),
+  const twofold_f64 exponent = two_sum(v_splat(vf64, y), y * y_error);
+  const twofold_f64 gap = twofold_plus(twofold_product(log_by_series(v_splat(vf64, x)), exponent),
                                        twofold_product(ln2, twofold_of(-OVERFLOW_EXPONENT, 0)));
   return gap.hi[0] >= -half_ulp - half_ulp * half_ulp / 2;
 }

@@ -3,6 +3,8 @@
 
 enum { LOG_FINE_STEPS = 31 };
 
+#include "kernels/element.h"
+
 #if LANE_BITS == 32
 
 // For 16 equal intervals.
@@ -84,9 +86,12 @@ static const float log2_fine_table[2][32] = {
 // The start of log2(1 + r) / r.
 static const float log2_fine_head[2] = {0x1.715476p+0f, -0x1.715476p-1f};
 
-// The rest of it. Error 2^-34.6.
-static const float log2_fine_tail[5] = {0x1.4ae5ccp-26f, 0x1.18c5c4p-28f, 0x1.ec709cp-2f,
-                                        -0x1.717624p-2f, 0x1.279afep-2f};
+// What that lacks at r = 0.
+static const float log2_fine_offset = 0x1.4ae5ccp-26f;
+
+// The rest, over r. Error 2^-34.6.
+static const float log2_fine_tail[4] = {0x1.18c5c4p-28f, 0x1.ec709cp-2f, -0x1.717624p-2f,
+                                        0x1.279afep-2f};
 
 // High, low.
 static const float log_of_2[2] = {0x1.62e43p-1f, -0x1.05c61p-29f};
@@ -236,11 +241,14 @@ static const double log2_fine_table[2][32] = {{0x1.77394c9d98p-5,
 // The start of log2(1 + r) / r.
 static const double log2_fine_head[2] = {0x1.71547652b82fep+0, -0x1.71547652b82fep-1};
 
-// The rest of it. Error 2^-68.4.
-static const double log2_fine_tail[10] = {
-    0x1.778e3dd0f25b3p-56, -0x1.78b8fede18db9p-57, 0x1.ec709dc3a03f6p-2, -0x1.71547652b82e6p-2,
-    0x1.2776c50f1c3f4p-2,  -0x1.ec709dc427578p-3,  0x1.a6175bb1d2cbbp-3, -0x1.71546c803d993p-3,
-    0x1.48943d9862d35p-3,  -0x1.27c7dd662cf2cp-3};
+// What that lacks at r = 0.
+static const double log2_fine_offset = 0x1.778e3dd0f25b3p-56;
+
+// The rest, over r. Error 2^-68.4.
+static const double log2_fine_tail[9] = {
+    -0x1.78b8fede18db9p-57, 0x1.ec709dc3a03f6p-2,  -0x1.71547652b82e6p-2,
+    0x1.2776c50f1c3f4p-2,   -0x1.ec709dc427578p-3, 0x1.a6175bb1d2cbbp-3,
+    -0x1.71546c803d993p-3,  0x1.48943d9862d35p-3,  -0x1.27c7dd662cf2cp-3};
 
 // High, low.
 static const double log_of_2[2] = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};

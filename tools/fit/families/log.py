@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from mpmath import mp, mpf
 
 from ..declarations import declare, declare_polynomial
-from ..minimax import DIGITS, Function, minimax, rounded, split
+from ..minimax import DIGITS, Function, Polynomial, minimax, rounded, split
 from ..widths import in_both_widths
 
 Interval = tuple[mpf, mpf]
@@ -113,8 +113,12 @@ def fine(ctype: str) -> Iterator[str]:
         digits,
         lambda r: mp.ln2,
     )
+    constant, *rest = fit.coefficients
     yield declare(ctype, "log2_fine_head", head, "The start of log2(1 + r) / r.")
-    yield declare_polynomial(ctype, "log2_fine_tail", fit, "The rest of it.")
+    yield declare(ctype, "log2_fine_offset", constant, "What that lacks at r = 0.")
+    yield declare_polynomial(
+        ctype, "log2_fine_tail", Polynomial(rest, fit.error), "The rest, over r."
+    )
     yield declare(ctype, "log_of_2", split(mp.ln2, digits, digits), "High, low.")
 
 

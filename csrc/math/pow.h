@@ -1,0 +1,106 @@
+// |x|^y = 2^(y log2 |x|), and the loop of the kernels that compute it.
+//
+// The logarithm's error grows with the result's exponent, to 0.25 ULP at the ends of the range.
+#pragma once
+
+#include "exp.h"
+#include "kernels/loop.h"
+#include "log_precise.h"
+#include "pow_overflow.h"
+
+// Adding this rounds to eighths, and leaves their count in the low bits.
+#define EIGHTHS_ROUNDER (LANE_ROUNDER / 8)
+
+// y log2 |x| to the nearest eighth.
+INLINE vec power_octaves(twofold log2, vec y) {
+  return v_fma(y, log2.hi, EIGHTHS_ROUNDER) - EIGHTHS_ROUNDER;
+}
+
+// What y log2 |x| exceeds `octaves` by.
+INLINE vec power_rest(twofold log2, vec y, vec octaves) {
+  return v_fma(y, log2.lo, v_fms(y, log2.hi, octaves));
+}
+
+// True near and beyond overflow and underflow, and for special operands other than y = 0.
+INLINE mask power_is_far(twofold log2, vec y) {
+  return v_not_lt(v_abs(power_octaves(log2, y)), BASE_2.near);
+}
+
+// Likewise, and wherever x has its sign bit.
+INLINE mask power_is_far_or_signed(twofold log2, vec y, vec x) {
+  return v_ge(v_bits(v_copysign(power_octaves(log2, y), x)), v_bits(splat(BASE_2.near)));
+}
+
+INLINE vec power_near(twofold log2, vec y) {
+  const vu eighths = v_bits(v_fma(y, log2.hi, EIGHTHS_ROUNDER));
+  return exp_join_near(exp_expand(eighths, power_rest(log2, y, power_octaves(log2, y)), BASE_2));
+}
+
+// Makes `power`, which is 2^(octaves + rest), infinite exactly where it should be.
+OUT_OF_LINE vec settle_overflow(vec power, vec octaves, vec rest, vec x, vec y, vec y_error) {
+  const lane ulp = 1 / (log_of_2[0] * (1ULL << LANE_DIGITS)), doubt = 0.4 * ulp;
+  const vec distance = v_abs(octaves - OVERFLOW_EXPONENT + rest + ulp / 2);
+  if (!v_any(v_lt(distance, doubt))) return power;
+  for (size_t i = 0; i < LANES_OF(vec); i++) {
+    if (distance[i] < doubt) {
+      power[i] = power_overflows(x[i], y[i], y_error[i]) ? LANE_INFINITY : LANE_MAX;
+    }
+  }
+  return power;
+}
+
+// The same bits as power_near, and any other result; NaN where y log2 |x| is 0 times infinity.
+// The exponent is y (1 + y_error), and `log2` has been multiplied by that factor.
+INLINE vec power_anywhere(twofold log2, vec y, vec x, vec y_error) {
+  const vec unlimited = power_octaves(log2, y), octaves = exp_clamp(unlimited, BASE_2);
+  const vec rest =
+      v_select(v_gt(v_abs(unlimited), v_abs(octaves)), splat(0), power_rest(log2, y, unlimited));
+  const vec power = exp_join(exp_expand(v_bits(octaves + EIGHTHS_ROUNDER), rest, BASE_2));
+  if (!UNLIKELY(v_any(v_eq(octaves, OVERFLOW_EXPONENT)))) return power;
+  return settle_overflow(power, octaves, rest, x, y, y_error);
+}
+
+// ---- The loop ----
+
+// A logarithm and then an exponential is too long a chain for the CPU to overlap with the next
+// vector's. Taking a block's logarithms first saves a quarter of the time.
+enum { POWER_LANES = LANES_OF(vec), POWER_BLOCK = 32 * POWER_LANES };
+
+// `hi` is the whole logarithm rounded, also where that is infinite.
+INLINE twofold rounded_log2(vec x) {
+  const twofold log2 = log2_precise(x);
+  return ordered_sum(log2.hi, v_lesser(log2.lo, 1));
+}
+
+OUT_OF_LINE void take_logarithms(const lw_args *shared, size_t i, size_t end, twofold *logarithms) {
+  const lw_args args = *shared;
+  for (; i + POWER_LANES <= end; i += POWER_LANES) {
+    *logarithms++ = rounded_log2(input((position){&args, i, POWER_LANES}, 0));
+  }
+  if (POWER_LANES > 1 && i < end)
+    *logarithms = rounded_log2(input((position){&args, i, end - i}, 0));
+}
+
+// As KERNEL, for a step that returns its result and is given log2 |x| of its first input.
+#define POWER_KERNEL(name, exponent_type)                           \
+  INLINE vec step_##name(position at, twofold log2);                \
+  static void SYMBOL(name)(size_t n, const lw_args *shared) {       \
+    const lw_args args = *shared;                                   \
+    twofold logarithms[POWER_BLOCK / POWER_LANES];                  \
+    for (size_t i = 0; i < n;) {                                    \
+      const size_t end = n - i < POWER_BLOCK ? n : i + POWER_BLOCK; \
+      take_logarithms(shared, i, end, logarithms);                  \
+      const twofold *log2 = logarithms;                             \
+      for (; i + POWER_LANES <= end; i += POWER_LANES) {            \
+        const position at = {&args, i, POWER_LANES};                \
+        output(at, 0, step_##name(at, *log2++));                    \
+      }                                                             \
+      if (POWER_LANES > 1 && i < end) {                             \
+        const position at = {&args, i, end - i};                    \
+        output(at, 0, step_##name(at, *log2));                      \
+        return;                                                     \
+      }                                                             \
+    }                                                               \
+  }                                                                 \
+  REGISTER(name, POWER_LANES, IN(DTYPE, exponent_type), OUT(DTYPE)) \
+  INLINE vec step_##name(position at, twofold log2)
