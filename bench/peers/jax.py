@@ -1,0 +1,22 @@
+"""JAX. The code is an expression, compiled by jit, on arrays that are already on its device."""
+
+from typing import Any
+
+import jax
+import numpy as np
+
+from bench.case import Case
+from bench.peers import Prepared, with_views
+
+jax.config.update("jax_enable_x64", True)
+
+
+def prepare(contender: str, code: str, case: Case, data: dict[str, Any]) -> Prepared:
+    names = [name for name in data if isinstance(data[name], np.ndarray | list) and name != "out"]
+
+    def traced(*arrays: Any) -> Any:
+        variables = with_views(case, data | dict(zip(names, arrays, strict=True)))
+        return eval(code, variables | {"jnp": jax.numpy})
+
+    variables = {name: jax.device_put(data[name]) for name in names}
+    return f"f({', '.join(names)}).block_until_ready()", variables | {"f": jax.jit(traced)}
