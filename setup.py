@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 import sysconfig
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,9 +13,11 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-# Results must not depend on the compiler, so it may not fuse or reorder floating-point operations.
+# CFLAGS overrides the flags before it but not those after: results must not depend on the compiler,
+# so it may not fuse or reorder floating-point operations.
 COMMON_FLAGS = [
     *("-std=gnu11", "-O2", "-g0", "-Wall", "-Wextra", "-fvisibility=hidden"),
+    *shlex.split(os.environ.get("CFLAGS", "")),
     *("-ffp-contract=off", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math"),
     *("-fwrapv", "-fno-strict-aliasing"),
 ]
@@ -62,8 +66,12 @@ def is_current(target: Path) -> bool:
 
 class BuildVariants(build_ext):
     def build_extension(self, extension: Extension) -> None:
+        # pip gives each build a new temporary folder. This one lasts, and is the compiler's own.
+        setting = [*self.compiler.compiler_so, self.get_ext_filename(extension.name)]
+        objects_folder = Path(f"build/objects-{zlib.crc32(shlex.join(setting).encode()):08x}")
+
         def compile_unit(source: Path, folder: str, flags: list[str]) -> str:
-            output = str(Path(self.build_temp, folder))
+            output = str(objects_folder / folder)
             (target,) = self.compiler.object_filenames([str(source)], output_dir=output)
             if self.force or not is_current(Path(target)):
                 self.compiler.compile(
