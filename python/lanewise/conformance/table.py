@@ -1,0 +1,268 @@
+"""The table: one row for each math function. Tests, benchmarks and docs are made from it."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import cache, partial
+from math import inf, log10, pi, sqrt
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from lanewise.conformance import float64_references as f64
+from lanewise.conformance import mpfr_references as mp
+from lanewise.conformance import recipes, seams
+from lanewise.conformance.formats import Format
+from lanewise.conformance.row import EXACT, ROUNDED, UNBOUNDED, Bound, OpenCL, Row, Span
+
+ODD, EVEN = (-1,), (1,)
+CL_EXACT = OpenCL(EXACT, EXACT, EXACT, EXACT)
+CL_ROUNDED = OpenCL(ROUNDED, ROUNDED, ROUNDED, ROUNDED)
+CL_NONE = OpenCL(UNBOUNDED, UNBOUNDED, UNBOUNDED, UNBOUNDED)
+CL_HALF = OpenCL(8192, 8192, UNBOUNDED, UNBOUNDED)
+OPENCL_NAMES = {"round": "round_away", "remainder": "remainder_ieee", "nan": "make_nan"}
+
+
+def _uniform(low: float, high: float) -> tuple[Span]:
+    return (Span(low, high),)
+
+
+def _binades(low: float, high: float, *, either_sign: bool = False) -> tuple[Span]:
+    return (Span(low, high, logarithmic=True, either_sign=either_sign),)
+
+
+def _integers(low: int, high: int) -> tuple[Span]:
+    return (Span(low, high, kind="integer"),)
+
+
+def _rows(f: Format) -> list[Row]:
+    row = partial(Row, format=f)
+    is_float64 = f.name == "float64"
+    gamma_bound = Bound(4) if is_float64 else None
+
+    unit, ten, hundred = _uniform(-1, 1), _uniform(-10, 10), _uniform(-100, 100)
+    positive = _uniform(0.01, 100)
+    any_positive = _binades(2.0**f.min_exp, f.largest / 2)
+    anything = _binades(2.0**f.min_exp, f.largest / 2, either_sign=True)
+    below_one = _binades(f.epsilon, 1, either_sign=True)
+    moderate = _binades(f.epsilon, 1 / f.epsilon, either_sign=True)
+    angles = _binades(2.0**-10, 2.0**30, either_sign=True)
+    base_2 = _uniform(f.min_exp, f.max_exp - 1)
+    base_e = _uniform(f.min_exp * seams.LN2, (f.max_exp - 1) * seams.LN2)
+    base_10 = _uniform(f.min_exp * log10(2), (f.max_exp - 1) * log10(2))
+    bases, exponents = _binades(2.0**-8, 2.0**8), _uniform(f.min_exp / 8, -f.min_exp / 8)
+    gamma_range = _uniform(*{16: (-8, 9), 128: (-34, 35), 1024: (-170, 171)}[f.max_exp])
+    erfc_range = _uniform(-6, sqrt(-f.min_exp * seams.LN2))
+    codes = (Span(0, f.quiet_bit - 1, kind="code"),)
+
+    roots = (sqrt(0.5), sqrt(2), seams.squares_and_cubes)
+    arcs = (sqrt(0.5), sqrt(0.75), sqrt(2) - 1, sqrt(2) + 1, sqrt(3))
+    logs = (sqrt(0.5), sqrt(2), 2 / 3, 4 / 3, 0.75, 1.5)
+    exps = (seams.natural_limits, seams.half_ln2s)
+    turns = (seams.quarter_turns,)
+    gammas = (seams.halves, seams.gamma_limits, seams.lgamma_zeros)
+    pairs = (recipes.similar_magnitudes,)
+    quotients = (recipes.similar_magnitudes, recipes.extreme_quotients)
+    divisions = (recipes.similar_magnitudes, recipes.near_multiples, recipes.huge_ratios)
+    powers = (recipes.extreme_powers, recipes.exact_powers)
+    power_specials = ((0, 1, inf, -inf), (0, inf, -inf))
+
+    # name, OpenCL's bounds, float64 reference, MPFR reference, peers, typical range, wide range
+    # fmt: off
+    rows = [
+        row("acos", OpenCL(4, 4, 4, 2), np.arccos, "acos", "numpy.arccos torch.acos",
+            unit, below_one, seams=arcs, special=(), monotonic=True),
+        row("acosh", OpenCL(4, 4, 4, 2), np.arccosh, "acosh", "numpy.arccosh torch.acosh",
+            _uniform(1, 100), _binades(1, f.largest / 2), monotonic=True),
+        row("acospi", OpenCL(5, 5, 5, 2), lambda x: np.arccos(x) / pi, mp.acospi, "",
+            unit, below_one, seams=arcs, special=(), monotonic=True),
+        row("asin", OpenCL(4, 4, 4, 2), np.arcsin, "asin", "numpy.arcsin torch.asin",
+            unit, below_one, seams=arcs, mirror=ODD, monotonic=True),
+        row("asinh", OpenCL(4, 4, 4, 2), np.arcsinh, "asinh", "numpy.arcsinh torch.asinh",
+            ten, anything, mirror=ODD, monotonic=True),
+        row("asinpi", OpenCL(5, 5, 5, 2), lambda x: np.arcsin(x) / pi, mp.asinpi, "",
+            unit, below_one, seams=arcs, mirror=ODD, monotonic=True),
+        row("atan", OpenCL(5, 5, 5, 2), np.arctan, "atan", "numpy.arctan torch.atan",
+            ten, anything, seams=arcs, mirror=ODD, monotonic=True),
+        row("atan2", OpenCL(6, 6, 6, 2), np.arctan2, "atan2", "numpy.arctan2 torch.atan2",
+            ten * 2, moderate * 2, recipes=quotients),
+        row("atan2pi", OpenCL(6, 6, 6, 2), lambda y, x: np.arctan2(y, x) / pi, mp.atan2pi, "",
+            ten * 2, moderate * 2, recipes=quotients),
+        row("atanh", OpenCL(5, 5, 5, 2), np.arctanh, "atanh", "numpy.arctanh torch.atanh",
+            unit, below_one, mirror=ODD, monotonic=True),
+        row("atanpi", OpenCL(5, 5, 5, 2), lambda x: np.arctan(x) / pi, mp.atanpi, "",
+            ten, anything, seams=arcs, mirror=ODD, monotonic=True),
+        row("cbrt", OpenCL(2, 4, 2, 2), np.cbrt, "cbrt", "numpy.cbrt scipy.special.cbrt",
+            hundred, anything, seams=roots, mirror=ODD, algebraic=True),
+        row("ceil", CL_ROUNDED, np.ceil, "rint_ceil", "numpy.ceil torch.ceil",
+            hundred, moderate, seams=(seams.halves,)),
+        row("copysign", CL_EXACT, np.copysign, None, "numpy.copysign torch.copysign",
+            ten * 2, anything * 2),
+        row("cos", OpenCL(4, 4, 4, 2), f64.cos, "cos", "numpy.cos torch.cos",
+            ten, angles, seams=turns, mirror=EVEN),
+        row("cosh", OpenCL(4, 4, 4, 2), np.cosh, "cosh", "numpy.cosh torch.cosh",
+            ten, base_e, seams=exps, mirror=EVEN, monotonic=True),
+        row("cospi", OpenCL(4, 4, 4, 2), f64.cospi, mp.cospi, "",
+            ten, moderate, seams=(seams.quarters, seams.halves), mirror=EVEN),
+        row("erf", OpenCL(16, 16, 16, 4), f64.erf, "erf", "scipy.special.erf torch.erf",
+            _uniform(-4, 4), moderate, seams=(seams.erfc_limits,), mirror=ODD, monotonic=True),
+        row("erfc", OpenCL(16, 16, 16, 4), f64.erfc, "erfc", "scipy.special.erfc torch.erfc",
+            _uniform(-4, 4), erfc_range, bound=gamma_bound, seams=(seams.erfc_limits,),
+            special=((inf, -inf),), monotonic=True),
+        row("exp", OpenCL(3, 4, 3, 2), np.exp, "exp", "numpy.exp torch.exp",
+            ten, base_e, seams=exps, monotonic=True),
+        row("exp10", OpenCL(3, 4, 3, 2), f64.exp10, "exp10", "scipy.special.exp10",
+            _uniform(-4, 4), base_10, seams=(seams.decimal_limits, seams.halves), monotonic=True),
+        row("exp2", OpenCL(3, 4, 3, 2), np.exp2, "exp2", "numpy.exp2 scipy.special.exp2 torch.exp2",
+            ten, base_2, seams=(seams.binary_limits, seams.halves), monotonic=True),
+        row("expm1", OpenCL(3, 4, 3, 2), np.expm1, "expm1",
+            "numpy.expm1 scipy.special.expm1 torch.expm1", ten, base_e, seams=exps, monotonic=True),
+        row("fabs", CL_EXACT, np.fabs, None, "numpy.absolute torch.abs", ten, anything),
+        row("fdim", CL_ROUNDED, f64.fdim, mp.fdim, "", ten * 2, anything * 2, recipes=pairs),
+        row("floor", CL_ROUNDED, np.floor, "rint_floor", "numpy.floor torch.floor",
+            hundred, moderate, seams=(seams.halves,)),
+        row("fma", CL_ROUNDED, f64.fma, "fma", "", ten * 3, moderate * 3,
+            recipes=(recipes.cancelling_sums, recipes.tied_products, recipes.tied_addends)),
+        row("fmax", CL_EXACT, f64.fmax, None, "numpy.fmax torch.fmax",
+            ten * 2, anything * 2, recipes=pairs),
+        row("fmin", CL_EXACT, f64.fmin, None, "numpy.fmin torch.fmin",
+            ten * 2, anything * 2, recipes=pairs),
+        row("fmod", CL_EXACT, np.fmod, "fmod", "numpy.fmod torch.fmod",
+            hundred + _uniform(0.5, 10), moderate * 2, recipes=divisions),
+        row("fract", CL_ROUNDED, partial(f64.fract, f), None, "",
+            hundred, moderate, results="ff", seams=(seams.halves,)),
+        row("frexp", CL_EXACT, f64.frexp, None, "numpy.frexp torch.frexp",
+            hundred, anything, results="fi", mirror=ODD + EVEN),
+        row("hypot", OpenCL(4, 4, 4, 2), np.hypot, "hypot", "numpy.hypot torch.hypot",
+            ten * 2, anything * 2, recipes=(*pairs, recipes.right_triangles), algebraic=True),
+        row("ilogb", CL_EXACT, f64.ilogb, None, "",
+            hundred, anything, results="i", mirror=EVEN, monotonic=True),
+        row("ldexp", CL_ROUNDED, f64.ldexp, mp.ldexp, "numpy.ldexp torch.ldexp",
+            ten + _integers(-10, 10), moderate + _integers(f.min_exp, f.max_exp),
+            recipes=(recipes.extreme_scalings,)),
+        row("lgamma", CL_NONE, f64.lgamma, mp.lgamma, "scipy.special.gammaln torch.lgamma",
+            _uniform(0.01, 20), hundred, bound=gamma_bound, seams=gammas,
+            coarse_below_zero=is_float64),
+        row("lgamma_r", CL_NONE, f64.lgamma_r, mp.lgamma, "",
+            _uniform(0.01, 20), hundred, bound=gamma_bound, results="fi", seams=gammas,
+            coarse_below_zero=is_float64),
+        row("log", OpenCL(3, 4, 3, 2), np.log, "log", "numpy.log torch.log",
+            positive, any_positive, seams=logs, monotonic=True),
+        row("log10", OpenCL(3, 4, 3, 2), np.log10, "log10", "numpy.log10 torch.log10",
+            positive, any_positive, seams=(*logs, seams.powers_of_ten), monotonic=True),
+        row("log1p", OpenCL(2, 4, 2, 2), np.log1p, "log1p",
+            "numpy.log1p scipy.special.log1p torch.log1p", _uniform(-0.9, 10), any_positive,
+            seams=tuple(seam - 1 for seam in logs), monotonic=True),
+        row("log2", OpenCL(3, 4, 3, 2), np.log2, "log2", "numpy.log2 torch.log2",
+            positive, any_positive, seams=logs, monotonic=True),
+        row("logb", CL_EXACT, f64.logb, None, "", hundred, anything, mirror=EVEN, monotonic=True),
+        row("make_nan", CL_EXACT, partial(f64.make_nan, f), None, "", codes, codes, results="n"),
+        row("maxmag", CL_EXACT, f64.maxmag, None, "", ten * 2, anything * 2, recipes=pairs),
+        row("minmag", CL_EXACT, f64.minmag, None, "", ten * 2, anything * 2, recipes=pairs),
+        row("modf", CL_EXACT, f64.modf, None, "numpy.modf",
+            hundred, moderate, results="ff", seams=(seams.halves,), mirror=ODD + ODD),
+        row("nextafter", CL_EXACT, partial(f64.nextafter, f), None,
+            "numpy.nextafter torch.nextafter", ten * 2, anything * 2, recipes=pairs),
+        row("pow", OpenCL(16, 16, 16, 4), np.power, "pow", "numpy.power torch.pow",
+            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents,
+            recipes=(*powers, recipes.negative_bases), special=power_specials),
+        row("pown", OpenCL(16, 16, 16, 4), f64.pown, mp.pown, "numpy.power torch.pow",
+            ten + _integers(-4, 4), _uniform(-2, 2) + _integers(f.min_exp, f.max_exp),
+            recipes=(recipes.integer_powers, recipes.exact_integer_powers), algebraic=True),
+        row("powr", OpenCL(16, 16, 16, 4), f64.powr, mp.powr, "",
+            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents,
+            recipes=powers, special=power_specials),
+        row("remainder_ieee", CL_EXACT, f64.remainder_ieee, "remainder", "",
+            hundred + _uniform(0.5, 10), moderate * 2, recipes=divisions),
+        row("remquo", CL_EXACT, f64.remquo, "remainder", "",
+            hundred + _uniform(0.5, 10), moderate * 2, results="fi", recipes=divisions),
+        row("rint", CL_ROUNDED, np.rint, None, "numpy.rint torch.round",
+            hundred, moderate, seams=(seams.halves,)),
+        row("rootn", OpenCL(16, 16, 16, 4), f64.rootn, mp.rootn, "",
+            positive + _integers(2, 10), any_positive + _integers(-100, 100),
+            recipes=(recipes.exact_roots,), algebraic=True),
+        row("round_away", CL_ROUNDED, f64.round_away, "rint_round", "",
+            hundred, moderate, seams=(seams.halves,), mirror=ODD, monotonic=True),
+        row("rsqrt", OpenCL(2, 4, 2, 1), lambda x: 1 / np.sqrt(x), mp.rsqrt, "torch.rsqrt",
+            positive, any_positive, seams=roots, monotonic=True, algebraic=True),
+        row("sin", OpenCL(4, 4, 4, 2), f64.sin, "sin", "numpy.sin torch.sin",
+            ten, angles, seams=turns, mirror=ODD),
+        row("sincos", OpenCL(4, 4, 4, 2), f64.sincos, ("sin", "cos"), "",
+            ten, angles, results="ff", seams=turns, mirror=ODD + EVEN),
+        row("sinh", OpenCL(4, 4, 4, 2), np.sinh, "sinh", "numpy.sinh torch.sinh",
+            ten, base_e, seams=exps, mirror=ODD, monotonic=True),
+        row("sinpi", OpenCL(4, 4, 4, 2), f64.sinpi, mp.sinpi, "",
+            ten, moderate, seams=(seams.quarters, seams.halves), mirror=ODD),
+        row("sqrt", OpenCL(3, 4, ROUNDED, 1.5), np.sqrt, "sqrt", "numpy.sqrt torch.sqrt",
+            positive, any_positive, bound=ROUNDED, seams=roots, monotonic=True, algebraic=True),
+        row("tan", OpenCL(5, 5, 5, 2.5), np.tan, "tan", "numpy.tan torch.tan",
+            ten, angles, seams=turns, mirror=ODD),
+        row("tanh", OpenCL(5, 5, 5, 2), np.tanh, "tanh", "numpy.tanh torch.tanh",
+            _uniform(-5, 5), moderate, seams=(seams.half_ln2s,), mirror=ODD, monotonic=True),
+        row("tanpi", OpenCL(6, 6, 6, 2), f64.tanpi, mp.tanpi, "",
+            ten, moderate, seams=(seams.quarters, seams.halves), mirror=ODD),
+        row("tgamma", OpenCL(16, 16, 16, 4), f64.tgamma, "gamma", "scipy.special.gamma",
+            _uniform(0.01, 9), gamma_range, bound=gamma_bound, seams=gammas),
+        row("trunc", CL_ROUNDED, np.trunc, "rint_trunc", "numpy.trunc torch.trunc",
+            hundred, moderate, seams=(seams.halves,)),
+    ]
+    if f.name != "float32":
+        return rows
+
+    def approx(twin: Row, reach: tuple[float, float] | None = None) -> Row:
+        wide = _uniform(-reach[0], reach[0]) if reach else twin.wide
+        return replace(twin, name=f"approx.{twin.name}", opencl=CL_HALF, bound=Bound(8192),
+                       wide=wide, reach=reach)
+
+    twins = {twin.name: twin for twin in rows}
+    return [
+        *rows,
+        approx(twins["cos"], reach=(2**16, 1)),
+        approx(row("divide", CL_HALF, np.divide, "div", "numpy.divide torch.div",
+                   ten * 2, moderate * 2, recipes=quotients, algebraic=True)),
+        approx(twins["exp"]),
+        approx(twins["exp10"]),
+        approx(twins["exp2"]),
+        approx(twins["log"]),
+        approx(twins["log10"]),
+        approx(twins["log2"]),
+        approx(twins["powr"]),
+        approx(row("recip", CL_HALF, np.reciprocal, lambda context, x: context.div(1.0, x),
+                   "numpy.reciprocal torch.reciprocal", ten, anything, mirror=ODD, algebraic=True)),
+        approx(twins["rsqrt"]),
+        approx(twins["sin"], reach=(2**16, 1)),
+        approx(twins["sqrt"]),
+        approx(twins["tan"], reach=(2**16, inf)),
+    ]
+    # fmt: on
+
+
+@cache
+def _table(fmt: Format) -> dict[str, Row]:
+    return {row.name: row for row in _rows(fmt)}
+
+
+def rows(dtype: DTypeLike = "float32") -> list[Row]:
+    """Return the row of every function that exists for `dtype`."""
+    return list(_table(Format.of(dtype)).values())
+
+
+def canonical_name(name: str) -> str:
+    """Return lanewise's name for a function, which may be given by its OpenCL name."""
+    if not isinstance(name, str):
+        raise TypeError(f"name is {name!r}; expected a string such as 'exp'")
+    known = _table(Format.of("float32"))
+    key = name.strip().lower().replace("half_", "approx.")
+    key = OPENCL_NAMES.get(key, key)
+    if key not in known:
+        close = get_close_matches(key, known, n=2)
+        hint = f"; did you mean {' or '.join(close)}?" if close else ""
+        raise ValueError(f"the table has no function {name!r}{hint}")
+    return key
+
+
+def find_row(name: str, dtype: DTypeLike = "float32") -> Row:
+    """Return one function's row. A function with no row is a ValueError."""
+    fmt, key = Format.of(dtype), canonical_name(name)
+    if key not in _table(fmt):
+        raise ValueError(f"{key} exists for float32 only, not for {fmt.name}")
+    return _table(fmt)[key]
