@@ -4,8 +4,8 @@
 #include "fitted/erf.h"
 #include "exp.h"
 #include "fitted/erfc.h"
+#include "kernels/staged.h"
 #include "piecewise.h"
-#include "staged.h"
 
 // Sixteen quintics in float32, eight polynomials of degree 16 in float64.
 INLINE vec erf_of(vec x) { return odd_piecewise(erf, x); }

@@ -4,8 +4,8 @@
 #include "fitted/hyperbolic.h"
 
 #include "exp.h"
+#include "kernels/staged.h"
 #include "piecewise.h"
-#include "staged.h"
 
 // x = a + r, |r| < 0.045. The anchor a is close to n log(2) / 8, and chosen so that e^a and e^-a
 // are floats to within 1/128 ULP: they cancel exactly, and need no second parts.
