@@ -26,8 +26,8 @@ static const float base_e_near = 0x1.58p+6f;
 // (e^r - 1) / r. Error 2^-32.4.
 static const float base_e_slope[4] = {0x1p+0f, 0x1p-1f, 0x1.555c7cp-3f, 0x1.555664p-5f};
 
-// Over an octave. Error 2^-13.2.
-static const float base_e_rough_slope[3] = {0x1.000cdep+0f, 0x1.02236cp-1f, 0x1.526824p-3f};
+// Over an octave. Error 2^-13.3.
+static const float base_e_rough_slope[3] = {0x1.000cdep+0f, 0x1.021d7p-1f, 0x1.524822p-3f};
 
 // log2(2).
 static const float base_2_log2 = 0x1p+0f;
@@ -41,8 +41,8 @@ static const float base_2_near = 0x1.fp+6f;
 // (2^r - 1) / r. Error 2^-32.2.
 static const float base_2_slope[4] = {0x1.62e43p-1f, 0x1.ebfbep-3f, 0x1.c6b8ccp-5f, 0x1.3b2a78p-7f};
 
-// Over an octave. Error 2^-13.2.
-static const float base_2_rough_slope[3] = {0x1.62f606p-1f, 0x1.f017eap-3f, 0x1.c2cac4p-5f};
+// Over an octave. Error 2^-13.3.
+static const float base_2_rough_slope[3] = {0x1.62f606p-1f, 0x1.f00c6ap-3f, 0x1.c2a002p-5f};
 
 // log2(10).
 static const float base_10_log2 = 0x1.a934fp+1f;
@@ -57,8 +57,8 @@ static const float base_10_near = 0x1.28p+5f;
 static const float base_10_slope[4] = {0x1.26bb1cp+1f, 0x1.53524ep+1f, 0x1.04720cp+1f,
                                        0x1.2bb2a4p+0f};
 
-// Over an octave. Error 2^-13.2.
-static const float base_10_rough_slope[3] = {0x1.26c9ecp+1f, 0x1.5627e4p+1f, 0x1.0234bep+1f};
+// Over an octave. Error 2^-13.3.
+static const float base_10_rough_slope[3] = {0x1.26c9ecp+1f, 0x1.561ff6p+1f, 0x1.021c4ep+1f};
 
 #else
 
@@ -91,14 +91,14 @@ static const double base_e_octave[2] = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp
 // Up to here, e^-x / 2 is normal.
 static const double base_e_near = 0x1.618p+9;
 
-// (e^r - 1) / r. Error 2^-58.1.
+// (e^r - 1) / r. Error 2^-58.2.
 static const double base_e_slope[7] = {0x1p+0,
                                        0x1.0000000000111p-1,
-                                       0x1.55555555558acp-3,
-                                       0x1.55555547d645bp-5,
-                                       0x1.111110f3a21dep-7,
-                                       0x1.6c1ccaee521bcp-10,
-                                       0x1.a02926269265dp-13};
+                                       0x1.5555555555106p-3,
+                                       0x1.55555547da251p-5,
+                                       0x1.11111126c19a9p-7,
+                                       0x1.6c1cc9531d377p-10,
+                                       0x1.a015f8491b60ep-13};
 
 // log2(2).
 static const double base_2_log2 = 0x1p+0;
@@ -109,10 +109,10 @@ static const double base_2_octave[2] = {0x1p+0, 0x0p+0};
 // Up to here, 2^-x / 2 is normal.
 static const double base_2_near = 0x1.fep+9;
 
-// (2^r - 1) / r. Error 2^-56.8.
+// (2^r - 1) / r. Error 2^-58.2.
 static const double base_2_slope[7] = {
-    0x1.62e42fefa39efp-1,  0x1.ebfbdff82c7afp-3,  0x1.c6b08d704ca9dp-5, 0x1.3b2ab6efab3edp-7,
-    0x1.5d87fd515a18cp-10, 0x1.430e50836b2c3p-13, 0x1.002544db1eb23p-16};
+    0x1.62e42fefa39efp-1,  0x1.ebfbdff82c786p-3,  0x1.c6b08d704a97cp-5, 0x1.3b2ab6ef6cb76p-7,
+    0x1.5d87fe6c73a35p-10, 0x1.430e634d25387p-13, 0x1.ffcfd8fe2f39fp-17};
 
 // log2(10).
 static const double base_10_log2 = 0x1.a934f0979a371p+1;
@@ -123,10 +123,10 @@ static const double base_10_octave[2] = {0x1.34413509f79ffp-2, -0x1.9dc1da994fd2
 // Up to here, 10^-x / 2 is normal.
 static const double base_10_near = 0x1.33p+8;
 
-// (10^r - 1) / r. Error 2^-57.2.
+// (10^r - 1) / r. Error 2^-58.1.
 static const double base_10_slope[7] = {
-    0x1.26bb1bbb55516p+1, 0x1.53524c73cebbp+1,  0x1.0470591de12a3p+1, 0x1.2bd760948f3e3p+0,
-    0x1.142a001c01265p-1, 0x1.a7f45ea89b244p-3, 0x1.16e0b7267f921p-4};
+    0x1.26bb1bbb55516p+1, 0x1.53524c73cebb4p+1, 0x1.0470591de11e1p+1, 0x1.2bd7609476feap+0,
+    0x1.142a003f964e2p-1, 0x1.a7f45bae9341bp-3, 0x1.16d51508bd0a9p-4};
 
 #endif
 
@@ -141,5 +141,5 @@ static const double exp2_coarse_powers[8] = {0x1p+0,
                                              0x1.f5818dcfba487p-1};
 
 // (2^r - 1) / r. Error 2^-33.5.
-static const double exp2_coarse_slope[4] = {0x1.62e42fb9a76b9p-1, 0x1.ebfbdf7be6d15p-3,
-                                            0x1.c6be31bfc2308p-5, 0x1.3b3a5f1ab8777p-7};
+static const double exp2_coarse_slope[4] = {0x1.62e42fb9a76b9p-1, 0x1.ebfbe061fb4fep-3,
+                                            0x1.c6be29373c21fp-5, 0x1.3b273df85a205p-7};

@@ -29,8 +29,8 @@ static const float anchor_half_decay[8] = {0x1p-1f,        0x1.f58214p-2f, 0x1.e
 static const float unreduced_below = 0x1p-2f;
 
 // (e^r - 1 - r) / r^2. Error 2^-28.9.
-static const float expm1_tail[5] = {0x1p-1f, 0x1.55552ap-3f, 0x1.555572p-5f, 0x1.11a05p-7f,
-                                    0x1.6c33d8p-10f};
+static const float expm1_tail[5] = {0x1p-1f, 0x1.55552ap-3f, 0x1.55557p-5f, 0x1.11a04ap-7f,
+                                    0x1.6c38b6p-10f};
 
 // (sinh r - r) / r^3 in r^2, to |r| = 0.250. Error 2^-29.0.
 static const float sinh_wide_tail[2] = {0x1.555528p-3f, 0x1.11a2c8p-7f};
@@ -117,17 +117,17 @@ static const double anchor_half_decay[8] = {0x1p-1,
 // The anchor is 0 up to here.
 static const double unreduced_below = 0x1p-2;
 
-// (e^r - 1 - r) / r^2. Error 2^-58.5.
+// (e^r - 1 - r) / r^2. Error 2^-60.3.
 static const double expm1_tail[10] = {0x1p-1,
                                       0x1.5555555555554p-3,
-                                      0x1.55555555553c5p-5,
-                                      0x1.11111111110fp-7,
-                                      0x1.6c16c16dc0be6p-10,
-                                      0x1.a01a01ad48718p-13,
-                                      0x1.a019eea13b225p-16,
-                                      0x1.71ddbf706e234p-19,
-                                      0x1.283d589e9d7bp-22,
-                                      0x1.b0d7c3130ba66p-26};
+                                      0x1.5555555555373p-5,
+                                      0x1.1111111111cfbp-7,
+                                      0x1.6c16c16e06116p-10,
+                                      0x1.a01a0197f0e34p-13,
+                                      0x1.a019eca59ddb4p-16,
+                                      0x1.71de59f0e077ep-19,
+                                      0x1.2841892b972f8p-22,
+                                      0x1.ae43bc4b01ac3p-26};
 
 // (sinh r - r) / r^3 in r^2, to |r| = 0.250. Error 2^-65.2.
 static const double sinh_wide_tail[5] = {0x1.5555555555555p-3, 0x1.1111111111372p-7,
@@ -150,7 +150,7 @@ static const double tanh_last_anchor = 0x1.205966f2b4f12p+5;
 
 // (tanh r - r) / r^3 in r^2, to |r| = 0.125. Error 2^-64.2.
 static const double tanh_tail[6] = {-0x1.5555555555552p-2, 0x1.111111110f10dp-3,
-                                    -0x1.ba1ba1ad4f1d6p-5, 0x1.664f35ae84ae4p-6,
-                                    -0x1.2260309d603a3p-7, 0x1.cc88fa1cc4841p-9};
+                                    -0x1.ba1ba1ad4e80ap-5, 0x1.664f35ad41aep-6,
+                                    -0x1.22602fc4f414cp-7, 0x1.cc889b8658788p-9};
 
 #endif
