@@ -31,7 +31,7 @@ cdef inline int type_of(cnp.dtype dtype) except -1:
 
 cdef int other_type_of(cnp.dtype dtype) except -1:
     if dtypes[c.LW_BF16] is None and dtype.name == "bfloat16":
-        dtypes[c.LW_BF16] = np.dtype(dtype.type)
+        dtypes[c.LW_BF16] = np.dtype((<object>dtype).type)
     known = dtypes[c.LW_BF16]
     if known is not None and (<cnp.dtype>known).type_num == dtype.type_num:
         return c.LW_BF16

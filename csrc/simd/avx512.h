@@ -47,25 +47,28 @@ AVX512_INTEGER(u64, 64, epu64)
 X86_ORDER(i64, mm_int, epi64)
 X86_ORDER(u64, mm_int, epu64)
 
-#define AVX512_FLOAT(t, bits, s)                                            \
-  COMPARISON(eq, t, bits, mm_##t, s, _CMP_EQ_OQ)                            \
-  COMPARISON(ne, t, bits, mm_##t, s, _CMP_NEQ_UQ)                           \
-  COMPARISON(lt, t, bits, mm_##t, s, _CMP_LT_OQ)                            \
-  COMPARISON(le, t, bits, mm_##t, s, _CMP_LE_OQ)                            \
-  COMPARISON(gt, t, bits, mm_##t, s, _CMP_GT_OQ)                            \
-  COMPARISON(ge, t, bits, mm_##t, s, _CMP_GE_OQ)                            \
-  COMPARISON(not_lt, t, bits, mm_##t, s, _CMP_NLT_UQ)                       \
-  INLINE mask##bits is_nan_##t(v##t x) { return ne_##t(x, x); }             \
-  INLINE v##t select_##t(mask##bits mask, v##t yes, v##t no) {              \
-    return _mm512_mask_mov_##s(no, mask, yes);                              \
-  }                                                                         \
-  X86_FMA(t, s)                                                             \
-  X86_ROUNDING(t, s, _mm512_roundscale_##s)                                 \
-  PORTABLE_MINIMUM(t, bits)                                                 \
-  INLINE v##t scale_##t(v##t x, v##t k) { return _mm512_scalef_##s(x, k); } \
-  INLINE v##t exponent_##t(v##t x) { return _mm512_getexp_##s(x); }         \
-  INLINE v##t mantissa_##t(v##t x) {                                        \
-    return _mm512_getmant_##s(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero);    \
+#define AVX512_FLOAT(t, bits, s)                                                             \
+  COMPARISON(eq, t, bits, mm_##t, s, _CMP_EQ_OQ)                                             \
+  COMPARISON(ne, t, bits, mm_##t, s, _CMP_NEQ_UQ)                                            \
+  COMPARISON(lt, t, bits, mm_##t, s, _CMP_LT_OQ)                                             \
+  COMPARISON(le, t, bits, mm_##t, s, _CMP_LE_OQ)                                             \
+  COMPARISON(gt, t, bits, mm_##t, s, _CMP_GT_OQ)                                             \
+  COMPARISON(ge, t, bits, mm_##t, s, _CMP_GE_OQ)                                             \
+  COMPARISON(not_lt, t, bits, mm_##t, s, _CMP_NLT_UQ)                                        \
+  INLINE mask##bits is_nan_##t(v##t x) { return ne_##t(x, x); }                              \
+  INLINE v##t select_##t(mask##bits mask, v##t yes, v##t no) {                               \
+    return _mm512_mask_mov_##s(no, mask, yes);                                               \
+  }                                                                                          \
+  X86_FMA(t, s)                                                                              \
+  X86_ROUNDING(t, s, _mm512_roundscale_##s)                                                  \
+  PORTABLE_MINIMUM(t, bits)                                                                  \
+  INLINE v##t scale_##t(v##t x, v##t k) { return _mm512_scalef_##s(x, k); }                  \
+  INLINE v##t exponent_##t(v##t x) { return _mm512_getexp_##s(x); }                          \
+  INLINE v##t mantissa_##t(v##t x) {                                                         \
+    return _mm512_getmant_##s(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero);                     \
+  }                                                                                          \
+  INLINE v##t mantissa_or_nan_##t(v##t x) {                                                  \
+    return _mm512_getmant_##s(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero | _MM_MANT_SIGN_nan); \
   }
 AVX512_FLOAT(f32, 32, ps)
 AVX512_FLOAT(f64, 64, pd)

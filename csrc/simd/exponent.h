@@ -38,6 +38,9 @@
     if (!UNLIKELY(v_any(is_abnormal_##t(x)))) return normal_mantissa_##t(x);                      \
     return v_select(v_is_nan(x), x, normal_mantissa_##t(v_select(is_tiny_##t(x), x * magic, x))); \
   }                                                                                               \
+  INLINE v##t mantissa_or_nan_##t(v##t x) {                                                       \
+    return (v##t)((mask##bits)mantissa_##t(x) | v_lt(x, 0));                                      \
+  }                                                                                               \
                                                                                                   \
   OUT_OF_LINE v##t scale_far_##t(v##t x, v##t k) {                                                \
     const v##t total = v_lesser(v_greater(exponent_##t(x) + k, 2 - 2 * bias), 2 * bias);          \

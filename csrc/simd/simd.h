@@ -62,12 +62,13 @@
 #define v_trunc(x) BY_FLOAT(trunc, x)
 
 // One instruction each on avx512; elsewhere a few, and a branch for subnormals and the like.
-// x * 2^floor(k), rounded once. k is a float: NaN, or finite and of any size.
+// x * 2^floor(k), rounded once. k is any float, but infinite only where x is finite and not 0.
 #define v_scale(x, k) BY_FLOAT2(scale, x, k)
 // floor(log2 |x|) as a float, subnormals included; -inf for 0, +inf for an infinity, NaN for NaN.
 #define v_exponent(x) BY_FLOAT(exponent, x)
 // |x| / 2^v_exponent(x), in [1, 2); 1 for zeros and infinities, NaN for NaN.
 #define v_mantissa(x) BY_FLOAT(mantissa, x)
+#define v_mantissa_or_nan(x) BY_FLOAT(mantissa_or_nan, x)  // the same, but NaN where x < 0
 
 // Also, with fixed types:
 //   vu64 v_mul_low32(vu64, vu64)   the whole product of each lane's low 32 bits
