@@ -3,18 +3,18 @@
 #define KERNEL_COST (LANE_BITS == 32 ? 22 : 60)
 #include "trig.h"
 
-#include "staged.h"
+#include "kernels/staged.h"
 
 // cos r = 1 - r (r/2 - r^3 Q(r^2)), in which r^2/2 is never rounded.
 INLINE vec reduced_cos(angle r) {
-  const vec square = r.hi * r.hi;
+  const vec square = flushed_square(r.hi);
   const vec tail = v_fma(r.hi * square, v_polynomial(square, cos_tail), r.excess);
   return v_fnma(r.hi, v_fms(r.hi, 0.5f, tail), 1);
 }
 
 // sin r = r - r^3 P(r^2). Weighing the excess by the slope gains float64 a margin of 0.15 ULP.
 INLINE vec reduced_sin(angle r) {
-  const vec square = r.hi * r.hi;
+  const vec square = flushed_square(r.hi);
   const vec excess = LANE_BITS == 64 ? r.excess * reduced_cos(r) : r.excess;
   return r.hi - v_fma(r.hi * square, v_polynomial(square, sin_tail), excess);
 }
@@ -31,17 +31,19 @@ UNARY_STAGED(sin, sin_angle, sine)
 INLINE angle cos_angle(vec x) { return reduce(x, QUADRANTS, 1); }
 UNARY_STAGED(cos, cos_angle, sine)
 
-KERNEL(sincos, 1, IN(DTYPE), OUT(DTYPE, DTYPE)) {
-  const angle r = sin_angle(input(at, 0));
+typedef angle started_sincos;
+INLINE angle first_stage_sincos(position at) { return sin_angle(input(at, 0)); }
+INLINE void second_stage_sincos(position at, angle r) {
   const vec sin_r = reduced_sin(r), cos_r = reduced_cos(r);
   output(at, 0, sin_in_quadrant(sin_r, cos_r, r.k));
   output(at, 1, sin_in_quadrant(sin_r, cos_r, r.k + 1));
 }
+STAGED_KERNEL(sincos, IN(DTYPE), OUT(DTYPE, DTYPE))
 
 // tan(k pi/4 + r) follows from tan r = r + r^3 T(r^2), with |r| <= pi/8.
 INLINE angle reduced_tan(vec x) {
   const angle r = reduce(x, OCTANTS, 0);
-  const vec square = r.hi * r.hi;
+  const vec square = flushed_square(r.hi);
   return (angle){r.hi, v_fnma(r.hi * square, v_polynomial(square, tan_tail), r.excess), r.k};
 }
 INLINE vec whole_tan(vec x __attribute__((unused)), angle t) {

@@ -10,10 +10,13 @@ INLINE vec rough_remainder(vec x, vec k, lane period) {
   return x;
 }
 
+// Subnormal products are slow, and this addend is too small to show.
+INLINE vec normal_square(vec r) { return v_fma(r, r, 0x1p-40f); }
+
 // sin(k pi + r), with |r| <= pi/2 and k in the low bits of `shifted`. The polynomial passes 1 at
 // pi/2, so the bounds also make cos 0 exact.
 INLINE vec rough_sin(vec r, vec shifted) {
-  const vec square = r * r;
+  const vec square = normal_square(r);
   const vec sine = r * v_fma(square, v_polynomial(square, rough_sin_tail), 1);
   const vec bounded = v_lesser(splat(1), v_greater(splat(-1), sine));
   return v_from_bits(v_bits(bounded) ^ (v_bits(shifted) << 31));
@@ -35,7 +38,7 @@ UNARY(approx_cos, approx_cos, 2)
 // tan(k pi/2 + r) is r / (r cot r) for even k and -(r cot r) / r for odd k, with |r| <= pi/4.
 INLINE vec approx_tan(vec x) {
   const vec shifted = v_fma(x, two_over_pi, LANE_ROUNDER);
-  const vec r = rough_remainder(x, shifted - LANE_ROUNDER, 1), square = r * r;
+  const vec r = rough_remainder(x, shifted - LANE_ROUNDER, 1), square = normal_square(r);
   const vec r_cot_r = v_fma(square, v_polynomial(square, rough_cot_tail), 1);
   const mask odd = v_has_bits(v_bits(shifted), 1);
   return v_select(odd, -r_cot_r, r) * v_recip_estimate(v_select(odd, r, r_cot_r));

@@ -1,7 +1,7 @@
 // sin, cos and tan of pi x.
 // dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 22 : 60)
-#include "staged.h"
+#include "kernels/staged.h"
 #include "trig.h"
 
 // |x| as k steps and a remainder f, which is exact.
@@ -21,7 +21,7 @@ INLINE half_turns reduce_half_turns(vec x, lane steps, unsigned ahead) {
 // sin(pi f) = pi f + f P(f^2) and cos(pi f) = 1 - f (f pi^2/2 + f Q(f^2)), where P and Q also make
 // up for the rounding of the constants. Adding 0 makes every zero +0.
 INLINE vec sine(vec x __attribute__((unused)), half_turns turns) {
-  const vec f = turns.f, square = f * f;
+  const vec f = turns.f, square = flushed_square(f);
   const vec sin_f = v_fma(f, pi_rounded, f * v_polynomial(square, sinpi_rest));
   const vec slope = v_fma(f, half_pi_squared, f * v_polynomial(square, cospi_rest));
   return sin_in_quadrant(sin_f, v_fnma(f, slope, 1), turns.k) + 0;
@@ -39,7 +39,7 @@ UNARY_STAGED(cospi, cospi_angle, sine)
 // tan(pi (k/4 + f)) follows from tan(pi f) = pi f + f T(f^2), with |f| <= 1/8.
 INLINE angle reduced_tanpi(vec x) {
   const half_turns turns = reduce_half_turns(x, OCTANTS, 0);
-  const vec f = turns.f, square = f * f, rest = f * v_polynomial(square, tanpi_rest);
+  const vec f = turns.f, square = flushed_square(f), rest = f * v_polynomial(square, tanpi_rest);
   const vec t = v_fma(f, pi_rounded, rest);
   return (angle){t, v_fnma(f, pi_rounded, t) - rest, turns.k};
 }
