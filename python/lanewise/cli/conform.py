@@ -86,7 +86,7 @@ def _print_reports(reports: list[Report]) -> None:
                 report.name,
                 report.dtype,
                 f"all {report.inputs:,}" if report.exhaustive else f"{report.inputs:,}",
-                f"{report.max_ulp:.4f}" if report.max_ulp < 1e6 else f"{report.max_ulp:.2e}",
+                report.max_ulp_text,
                 ", ".join(map(to_hex, report.worst_input)),
                 report.bound,
                 "pass" if report.passed else "FAIL",

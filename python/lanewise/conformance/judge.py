@@ -24,7 +24,7 @@ TOO_FAR, OVERFLOW, SPECIAL, ZERO_SIGN = range(1, len(REASONS))
 
 
 class Grades(NamedTuple):
-    error: Array  # In ULP; 0 for a special value, whose error has no size.
+    error: Array  # In ULP; 0 where a special value or an overflow was missed.
     fault: Array  # An index into REASONS.
     is_close_call: Array
     rounded: Array
@@ -112,15 +112,15 @@ class Judge:
         limit = self.bound.limit * magnitude if self.bound.relative else self.bound.limit
         differs = (result != rounded) & ~(np.isnan(result) & np.isnan(rounded))
         is_special = np.isinf(error) | (exact.high == 0) | self.row.is_special(operands)
+        one_overflows = np.isinf(result) != np.isinf(rounded)
         wrong_zero = (result == 0) & (np.signbit(result) != np.signbit(rounded))
 
         fault = np.zeros(len(result), np.int8)
-        if self.exact_overflow:
-            fault[np.isinf(result) != np.isinf(rounded)] = OVERFLOW
         fault[differs & (error >= limit if self.bound.strict else error > limit)] = TOO_FAR
+        fault[one_overflows & (self.exact_overflow | (fault != 0))] = OVERFLOW
         fault[wrong_zero & ((rounded == 0) if coarse is not None else (error <= limit))] = ZERO_SIGN
         fault[differs & is_special] = SPECIAL
-        error[fault == SPECIAL] = 0
+        error[(fault == SPECIAL) | ((fault != 0) & np.isinf(rounded))] = 0
         return Grades(error, fault, differs & (np.abs(error - limit) < DOUBT), rounded)
 
     def _confirm(self, grades: Grades, operands: Arrays, result: Array, index: int) -> None:

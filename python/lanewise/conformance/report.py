@@ -40,8 +40,8 @@ class Report:
     inputs
         How many were tested; `exhaustive` says whether those were all there are.
     max_ulp, worst_input
-        The largest error, and the operands that gave it, as a tuple. Wrong special values have no
-        size and are left out; they count among the failures.
+        The largest error, and the operands that gave it, as a tuple. Missed special values and
+        overflows have no size and are left out; they count among the failures.
     failures
         How many results were wrong, by reason. `examples` has the first few of each.
     trace
@@ -67,13 +67,19 @@ class Report:
     def passed(self) -> bool:
         return not self.failures
 
+    @property
+    def max_ulp_text(self) -> str:
+        """Four decimals, which never round an error below 1 up to it."""
+        shown = min(self.max_ulp, 0.9999) if self.max_ulp < 1 else self.max_ulp
+        return f"{shown:.4f}" if shown < 1e6 else f"{shown:.2e}"
+
     def __bool__(self) -> bool:
         return self.passed
 
     def __str__(self) -> str:
         summary = (
             f"{self.name} {self.dtype} {'passed' if self.passed else 'FAILED'}: "
-            f"{self.max_ulp:.4f} ULP at ({', '.join(map(to_hex, self.worst_input))}) "
+            f"{self.max_ulp_text} ULP at ({', '.join(map(to_hex, self.worst_input))}) "
             f"over {self.inputs:,} inputs, bound {self.bound}, seed {self.seed}"
         )
         counts = [f"{count:,} x {reason}" for reason, count in self.failures.items()]
