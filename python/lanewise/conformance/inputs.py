@@ -113,34 +113,32 @@ def sample_blocks(row: Row, count: int, seed: int, seams: Iterable[float] = ()) 
         yield from _draw(source, (count + index) // len(sources), rng, fmt)
 
 
-def _draw(
-    source: Recipe, count: int, rng: Generator, fmt: Format
-) -> Iterator[Arrays]:
+def _draw(source: Recipe, count: int, rng: Generator, fmt: Format) -> Iterator[Arrays]:
     for start in range(0, count, BLOCK):
         with np.errstate(all="ignore"):
             operands = source(rng, min(BLOCK, count - start), fmt)
         yield operands
 
 
-def sweep_blocks(row: Row) -> Iterator[tuple[Arrays, Arrays]]:
+def sweep_blocks(row: Row, block: int = BLOCK) -> Iterator[tuple[Arrays, Arrays]]:
     """Every input of a one-input function, with references that are computed only where needed."""
     fmt = row.format
     dtype = fmt.unsigned if row.typical[0].kind == "code" else fmt.dtype
     sign_bit = 1 << (fmt.width - 1)
-    offsets = np.arange(BLOCK, dtype=fmt.unsigned)
-    starts = np.arange(0, sign_bit if row.mirror else 2 * sign_bit, BLOCK, dtype=fmt.unsigned)
+    offsets = np.arange(block, dtype=fmt.unsigned)
+    starts = np.arange(0, sign_bit if row.mirror else 2 * sign_bit, block, dtype=fmt.unsigned)
 
-    firsts, lasts = (row.references(((starts + k).view(dtype),)) for k in (0, BLOCK - 1))
+    firsts, lasts = (row.references(((starts + k).view(dtype),)) for k in (0, block - 1))
     is_flat = np.full(len(starts), row.monotonic)
     for first, last in zip(firsts, lasts, strict=True):
         is_flat &= (first == last) | (np.isnan(first) & np.isnan(last))
     # Among the NaNs, one block starts with an infinity.
-    is_flat &= np.isfinite(widen((starts + (BLOCK - 1)).view(dtype)))
+    is_flat &= np.isfinite(widen((starts + (block - 1)).view(dtype)))
 
     for index, start in enumerate(starts):
         bits = offsets + start
         if is_flat[index]:
-            references = tuple(np.full(BLOCK, first[index]) for first in firsts)
+            references = tuple(np.full(block, first[index]) for first in firsts)
         else:
             references = row.references((bits.view(dtype),))
         yield (bits.view(dtype),), references

@@ -74,7 +74,12 @@ def _as_tuple(results: Any) -> tuple[Any, ...]:
 
 def evaluate(function: Function, row: Row, operands: Arrays) -> Arrays:
     """Call the function, on copies in case it writes to them, and check the form of its results."""
-    results = tuple(map(np.asarray, _as_tuple(function(*(x.copy() for x in operands)))))
+    try:
+        results = tuple(map(np.asarray, _as_tuple(function(*(x.copy() for x in operands)))))
+    except TypeError as error:
+        raise TypeError(
+            f"the function failed on NumPy arrays, of which {row.name} takes {row.inputs}: {error}"
+        ) from error
     if len(results) != len(row.results):
         raise TypeError(
             f"the function returned {len(results)} result(s); {row.name} has {len(row.results)}"
