@@ -2,7 +2,7 @@
 // dtypes: f32
 #define KERNEL_COST 10
 #include "exp.h"
-#include "kernels/loop.h"
+#include "kernels/staged.h"
 #include "log_core.h"
 
 // With x = 2^e (1 + f), log2 |x| = e + f + (f^2 - f) bulge(f). The last term vanishes at both ends
@@ -23,10 +23,9 @@ INLINE vec approx_log10(vec x) { return approx_log2(x) * log10_of_2; }
 UNARY(approx_log10, approx_log10, 2)
 
 // The exponential multiplies the logarithm's error by up to 88, so that takes a longer polynomial.
-INLINE vec approx_powr(vec x, vec y) {
-  const vec z = y * nan_if_negative(x, rough_log2(x, log2_power_bulge));
-  if (UNLIKELY(v_any(exp_is_far(z, BASE_2))))
-    return exp_join(exp_split(exp_clamp(z, BASE_2), BASE_2));
+INLINE vec rough_octaves(vec x, vec y) { return y * nan_if_negative(x, rough_log2(x, log2_power_bulge)); }
+INLINE vec e2(vec z) {
+  if (UNLIKELY(v_any(exp_is_far(z, BASE_2)))) return exp_join(exp_split(exp_clamp(z, BASE_2), BASE_2));
   return exp_join_near(exp_split(z, BASE_2));
 }
-BINARY(approx_powr, approx_powr, 2)
+BINARY_STAGED(approx_powr, rough_octaves, e2)

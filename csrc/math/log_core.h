@@ -7,7 +7,7 @@
 #pragma once
 
 #include "format.h"
-#include "inverse.h"
+#include "polynomial.h"
 #include "twofold.h"
 // After the lane's width is known.
 #include "fitted/log.h"

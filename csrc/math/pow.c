@@ -3,6 +3,17 @@
 #define KERNEL_COST (LANE_BITS == 32 ? 35 : 100)
 #include "pow.h"
 
+#include "kernels/staged.h"
+
+// The logarithm is the first stage, and the rest is the body that follows.
+#define POWER_KERNEL(name, exponent_type) \
+  typedef twofold started_##name; \
+  INLINE twofold first_stage_##name(position at) { return rounded_log2(input(at, 0)); } \
+  INLINE vec finish_##name(position at, twofold log2); \
+  INLINE void second_stage_##name(position at, twofold log2) { output(at, 0, finish_##name(at, log2)); } \
+  STAGED_KERNEL(name, IN(DTYPE, exponent_type), OUT(DTYPE)) \
+  INLINE vec finish_##name(position at, twofold log2)
+
 // ---- Exponents that are floats ----
 
 // The power of a negative x has its sign where y is odd, and is not real where y is a fraction.

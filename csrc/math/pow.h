@@ -1,15 +1,20 @@
-// |x|^y = 2^(y log2 |x|), and the loop of the kernels that compute it.
+// |x|^y = 2^(y log2 |x|), the core of pow, powr, pown and rootn.
 //
 // The logarithm's error grows with the result's exponent, to 0.25 ULP at the ends of the range.
 #pragma once
 
 #include "exp.h"
-#include "kernels/loop.h"
 #include "log_precise.h"
 #include "pow_overflow.h"
 
 // Adding this rounds to eighths, and leaves their count in the low bits.
 #define EIGHTHS_ROUNDER (LANE_ROUNDER / 8)
+
+// `hi` is the whole logarithm rounded, also where that is infinite.
+INLINE twofold rounded_log2(vec x) {
+  const twofold log2 = log2_precise(x);
+  return ordered_sum(log2.hi, v_lesser(log2.lo, 1));
+}
 
 // y log2 |x| to the nearest eighth.
 INLINE vec power_octaves(twofold log2, vec y) {
@@ -59,48 +64,3 @@ INLINE vec power_anywhere(twofold log2, vec y, vec x, vec y_error) {
   if (!UNLIKELY(v_any(v_eq(octaves, OVERFLOW_EXPONENT)))) return power;
   return settle_overflow(power, octaves, rest, x, y, y_error);
 }
-
-// ---- The loop ----
-
-// A logarithm and then an exponential is too long a chain for the CPU to overlap with the next
-// vector's. Taking a block's logarithms first saves a quarter of the time.
-enum { POWER_LANES = LANES_OF(vec), POWER_BLOCK = 32 * POWER_LANES };
-
-// `hi` is the whole logarithm rounded, also where that is infinite.
-INLINE twofold rounded_log2(vec x) {
-  const twofold log2 = log2_precise(x);
-  return ordered_sum(log2.hi, v_lesser(log2.lo, 1));
-}
-
-OUT_OF_LINE void take_logarithms(const lw_args *shared, size_t i, size_t end, twofold *logarithms) {
-  const lw_args args = *shared;
-  for (; i + POWER_LANES <= end; i += POWER_LANES) {
-    *logarithms++ = rounded_log2(input((position){&args, i, POWER_LANES}, 0));
-  }
-  if (POWER_LANES > 1 && i < end)
-    *logarithms = rounded_log2(input((position){&args, i, end - i}, 0));
-}
-
-// As KERNEL, for a step that returns its result and is given log2 |x| of its first input.
-#define POWER_KERNEL(name, exponent_type)                           \
-  INLINE vec step_##name(position at, twofold log2);                \
-  static void SYMBOL(name)(size_t n, const lw_args *shared) {       \
-    const lw_args args = *shared;                                   \
-    twofold logarithms[POWER_BLOCK / POWER_LANES];                  \
-    for (size_t i = 0; i < n;) {                                    \
-      const size_t end = n - i < POWER_BLOCK ? n : i + POWER_BLOCK; \
-      take_logarithms(shared, i, end, logarithms);                  \
-      const twofold *log2 = logarithms;                             \
-      for (; i + POWER_LANES <= end; i += POWER_LANES) {            \
-        const position at = {&args, i, POWER_LANES};                \
-        output(at, 0, step_##name(at, *log2++));                    \
-      }                                                             \
-      if (POWER_LANES > 1 && i < end) {                             \
-        const position at = {&args, i, end - i};                    \
-        output(at, 0, step_##name(at, *log2));                      \
-        return;                                                     \
-      }                                                             \
-    }                                                               \
-  }                                                                 \
-  REGISTER(name, POWER_LANES, IN(DTYPE, exponent_type), OUT(DTYPE)) \
-  INLINE vec step_##name(position at, twofold log2)
