@@ -2,16 +2,27 @@
 // dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 14 : 40)
 
-#include "kernels/loop.h"
+#include "kernels/staged.h"
 #include "log_core.h"
 
-INLINE vec log_body(vec x) {
+// log x = scale + log(1 + r).
+typedef struct {
+  twofold scale;
+  vec r;
+} log_terms;
+
+INLINE log_terms natural_terms(vec x) {
   const log_reduction reduced = log_reduce(x);
   const twofold scale = log_of_scale(reduced, log_table);
-  const vec r = reduced.r;
-  const vec tail = v_fma(r * r, split_polynomial(r, log_tail), scale.lo);
-  return nan_if_negative(x, scale.hi + (r + tail));
+  return (log_terms){{nan_if_negative(x, scale.hi), scale.lo}, reduced.r};
 }
+
+INLINE vec natural_sum(log_terms terms) {
+  const vec r = terms.r;
+  return terms.scale.hi + (r + v_fma(r * r, split_polynomial(r, log_tail), terms.scale.lo));
+}
+
+INLINE vec log_body(vec x) { return natural_sum(natural_terms(x)); }
 UNARY(log, log_body, 2)
 
 INLINE vec log2_body(vec x) {
@@ -20,7 +31,7 @@ INLINE vec log2_body(vec x) {
   const vec scale_lo = v_lookup(log2_table[1], reduced.index);
   const vec r = reduced.r;
   const vec tail = v_fma(r, split_polynomial(r, log2_tail), scale_lo);
-  return nan_if_negative(x, scale + v_fma(r, log2_slope, tail));
+  return nan_if_negative(x, scale) + v_fma(r, log2_slope, tail);
 }
 UNARY(log2, log2_body, 2)
 
@@ -29,16 +40,16 @@ INLINE vec log10_body(vec x) {
   const twofold scale = log_of_scale(reduced, log10_table);
   const vec r = reduced.r;
   const vec tail = v_fma(r, split_polynomial(r, log10_tail), scale.lo);
-  return nan_if_negative(x, scale.hi + v_fma(r, log10_slope, tail));
+  return nan_if_negative(x, scale.hi) + v_fma(r, log10_slope, tail);
 }
 UNARY(log10, log10_body, 2)
 
-INLINE vec log1p_body(vec x) {
+// log1p(x) = log(hi) + lo / hi, where hi + lo = 1 + x.
+INLINE log_terms start_log1p(vec x) {
   const twofold sum = ordered_sum(splat(1), x);
-  const log_reduction reduced = log_reduce(sum.hi);
-  const twofold scale = log_of_scale(reduced, log_table);
-  const vec r = reduced.r, correction = v_lesser(sum.lo / sum.hi, 1);
-  const vec tail = v_fma(r * r, split_polynomial(r, log_tail), scale.lo + correction);
-  return nan_if_negative(sum.hi, v_copysign(scale.hi + (r + tail), x));
+  log_terms terms = natural_terms(sum.hi);
+  terms.scale.lo += v_lesser(sum.lo / sum.hi, 1);  // finite for x = -1 and infinity too
+  return terms;
 }
-UNARY(log1p, log1p_body, 2)
+INLINE vec finish_log1p(vec x, log_terms terms) { return v_copysign(natural_sum(terms), x); }
+UNARY_STAGED(log1p, start_log1p, finish_log1p)

@@ -23,9 +23,12 @@ INLINE vec approx_log10(vec x) { return approx_log2(x) * log10_of_2; }
 UNARY(approx_log10, approx_log10, 2)
 
 // The exponential multiplies the logarithm's error by up to 88, so that takes a longer polynomial.
-INLINE vec rough_octaves(vec x, vec y) { return y * nan_if_negative(x, rough_log2(x, log2_power_bulge)); }
+INLINE vec rough_octaves(vec x, vec y) {
+  return y * nan_if_negative(x, rough_log2(x, log2_power_bulge));
+}
 INLINE vec e2(vec z) {
-  if (UNLIKELY(v_any(exp_is_far(z, BASE_2)))) return exp_join(exp_split(exp_clamp(z, BASE_2), BASE_2));
+  if (UNLIKELY(v_any(exp_is_far(z, BASE_2))))
+    return exp_join(exp_split(exp_clamp(z, BASE_2), BASE_2));
   return exp_join_near(exp_split(z, BASE_2));
 }
 BINARY_STAGED(approx_powr, rough_octaves, e2)

@@ -3,18 +3,17 @@
 #define KERNEL_COST (LANE_BITS == 32 ? 35 : 100)
 #include "pow.h"
 
-#include "kernels/staged.h"
+#include "kernels/three_stages.h"
 
-// The logarithm is the first stage, and the rest is the body that follows.
-#define POWER_KERNEL(name, exponent_type) \
-  typedef twofold started_##name; \
-  INLINE twofold first_stage_##name(position at) { return rounded_log2(input(at, 0)); } \
-  INLINE vec finish_##name(position at, twofold log2); \
-  INLINE void second_stage_##name(position at, twofold log2) { output(at, 0, finish_##name(at, log2)); } \
-  STAGED_KERNEL(name, IN(DTYPE, exponent_type), OUT(DTYPE)) \
-  INLINE vec finish_##name(position at, twofold log2)
+#define POWER_KERNEL(name, second, third, exponent_type) \
+  THREE_STAGE_KERNEL(name, log2_reduce_finely, second, third, IN(DTYPE, exponent_type), OUT(DTYPE))
 
 // ---- Exponents that are floats ----
+
+INLINE twofold log2_of_base(position at, log2_reduction x) {
+  (void)at;
+  return rounded_log2(x);
+}
 
 // The power of a negative x has its sign where y is odd, and is not real where y is a fraction.
 INLINE vec with_sign_of_base(vec power, vec x, vec y) {
@@ -24,19 +23,21 @@ INLINE vec with_sign_of_base(vec power, vec x, vec y) {
   return v_select(v_eq(v_floor(y), y), whole, v_select(unreal, NOT_A_NUMBER, power));
 }
 
-POWER_KERNEL(pow, DTYPE) {
+INLINE vec finish_pow(position at, twofold log2) {
   const vec x = input(at, 0), y = input(at, 1);
   if (!UNLIKELY(v_any(power_is_far_or_signed(log2, y, x)))) return power_near(log2, y);
   if (!v_any(power_is_far(log2, y))) return with_sign_of_base(power_near(log2, y), x, y);
   const mask one = v_eq(y, 0) | v_eq(x, 1) | (v_eq(x, -1) & v_eq(v_abs(y), LANE_INFINITY));
   return with_sign_of_base(v_select(one, splat(1), power_anywhere(log2, y, x, splat(0))), x, y);
 }
+POWER_KERNEL(pow, log2_of_base, finish_pow, DTYPE)
 
-POWER_KERNEL(powr, DTYPE) {
+INLINE vec finish_powr(position at, twofold log2) {
   const vec x = input(at, 0), y = input(at, 1);
   if (!UNLIKELY(v_any(power_is_far_or_signed(log2, y, x)))) return power_near(log2, y);
   return nan_if_negative(x, power_anywhere(log2, y, x, splat(0)));
 }
+POWER_KERNEL(powr, log2_of_base, finish_powr, DTYPE)
 
 // ---- Exponents that are int64 ----
 
@@ -72,24 +73,46 @@ INLINE integer input_integer(position at, int k) {
   return (integer){value, error, low_bits};
 }
 
-// x to the power y (1 + y_error), which is n or 1 / n. It has the sign of x where n is odd.
-INLINE vec signed_power(twofold log2, vec y, vec x, vec y_error, integer n, vec if_n_is_0) {
-  log2.lo = v_fma(log2.hi, y_error, log2.lo);
-  const vec power = UNLIKELY(v_any(power_is_far(log2, y)))
-                        ? v_select(v_eq(n.value, 0), if_n_is_0, power_anywhere(log2, y, x, y_error))
-                        : power_near(log2, y);
-  return v_xorsign(power, v_from_bits(v_bits(x) & (n.low_bits << (LANE_BITS - 1))));
+// A power with the exponent y (1 + y_error), which is n or 1 / n. `log2` has the second factor.
+typedef struct {
+  twofold log2;
+  vec y;
+  vu low_bits;
+} integer_power;
+
+INLINE integer_power with_exponent(log2_reduction x, vec y, vec y_error, integer n) {
+  const twofold log2 = rounded_log2(x);
+  return (integer_power){{log2.hi, v_fma(log2.hi, y_error, log2.lo)}, y, n.low_bits};
 }
 
-POWER_KERNEL(pown, LW_I64) {
+INLINE integer_power prepare_pown(position at, log2_reduction x) {
   const integer n = input_integer(at, 1);
-  return signed_power(log2, n.value, input(at, 0), n.error, n, splat(1));
+  return with_exponent(x, n.value, n.error, n);
 }
 
-POWER_KERNEL(rootn, LW_I64) {
+INLINE vec finish_pown(position at, integer_power p) {
   const vec x = input(at, 0);
-  const integer n = input_integer(at, 1);
-  const vec y = 1 / n.value, error = v_fnma(y, n.value, 1) - n.error;
-  const vec root = signed_power(log2, y, x, error, n, NOT_A_NUMBER);
-  return v_select(v_has_bits(n.low_bits, 1), root, nan_if_negative(x, root));
+  const vec power = UNLIKELY(v_any(power_is_far(p.log2, p.y)))
+                        ? v_select(v_eq(p.y, 0), splat(1),
+                                   power_anywhere(p.log2, p.y, x, input_integer(at, 1).error))
+                        : power_near(p.log2, p.y);
+  return v_xorsign(power, v_from_bits(v_bits(x) & (p.low_bits << (LANE_BITS - 1))));
 }
+POWER_KERNEL(pown, prepare_pown, finish_pown, LW_I64)
+
+INLINE integer_power prepare_rootn(position at, log2_reduction x) {
+  const integer n = input_integer(at, 1);
+  const vec y = 1 / n.value;
+  return with_exponent(x, y, v_fnma(y, n.value, 1) - n.error, n);
+}
+
+// Only n = 1 and -1 come near overflow, and their y is exact.
+INLINE vec finish_rootn(position at, integer_power p) {
+  const vec x = input(at, 0);
+  const vec root = UNLIKELY(v_any(power_is_far(p.log2, p.y)))
+                       ? v_select(v_eq(p.y, LANE_INFINITY), NOT_A_NUMBER,
+                                  power_anywhere(p.log2, p.y, x, splat(0)))
+                       : power_near(p.log2, p.y);
+  return v_select(v_has_bits(p.low_bits, 1), v_xorsign(root, x), nan_if_negative(x, root));
+}
+POWER_KERNEL(rootn, prepare_rootn, finish_rootn, LW_I64)

@@ -1,6 +1,6 @@
 // |x|^y = 2^(y log2 |x|), the core of pow, powr, pown and rootn.
 //
-// The logarithm's error grows with the result's exponent, to 0.25 ULP at the ends of the range.
+// The logarithm's error grows with the result's exponent, to 0.22 ULP at the ends of the range.
 #pragma once
 
 #include "exp.h"
@@ -10,10 +10,10 @@
 // Adding this rounds to eighths, and leaves their count in the low bits.
 #define EIGHTHS_ROUNDER (LANE_ROUNDER / 8)
 
-// `hi` is the whole logarithm rounded, also where that is infinite.
-INLINE twofold rounded_log2(vec x) {
-  const twofold log2 = log2_precise(x);
-  return ordered_sum(log2.hi, v_lesser(log2.lo, 1));
+// `hi` is the whole logarithm rounded; NaN if that is infinite.
+INLINE twofold rounded_log2(log2_reduction x) {
+  const twofold log2 = log2_of_reduced(x);
+  return ordered_sum(log2.hi, log2.lo);
 }
 
 // y log2 |x| to the nearest eighth.
@@ -26,7 +26,7 @@ INLINE vec power_rest(twofold log2, vec y, vec octaves) {
   return v_fma(y, log2.lo, v_fms(y, log2.hi, octaves));
 }
 
-// True near and beyond overflow and underflow, and for special operands other than y = 0.
+// True near and beyond overflow and underflow, for NaN and infinities, and for x = 0.
 INLINE mask power_is_far(twofold log2, vec y) {
   return v_not_lt(v_abs(power_octaves(log2, y)), BASE_2.near);
 }
@@ -57,6 +57,7 @@ OUT_OF_LINE vec settle_overflow(vec power, vec octaves, vec rest, vec x, vec y, 
 // The same bits as power_near, and any other result; NaN where y log2 |x| is 0 times infinity.
 // The exponent is y (1 + y_error), and `log2` has been multiplied by that factor.
 INLINE vec power_anywhere(twofold log2, vec y, vec x, vec y_error) {
+  log2.hi = v_select(v_is_nan(log2.hi), v_exponent(x), log2.hi);
   const vec unlimited = power_octaves(log2, y), octaves = exp_clamp(unlimited, BASE_2);
   const vec rest =
       v_select(v_gt(v_abs(unlimited), v_abs(octaves)), splat(0), power_rest(log2, y, unlimited));
