@@ -4,7 +4,7 @@
 #include "staged.h"
 
 // Vectors between one stage and the next.
-#define STAGE_GAP UNROLL(8)
+#define STAGE_GAP 8
 
 // The kernel third(at, second(at, first(x))), where x is its first input. Turn v starts vector v,
 // and takes earlier ones through their later stages if they are below `end`. Before the first
@@ -34,4 +34,4 @@
     const position tail = {&args, whole * STEP_LANES, n % STEP_LANES};                    \
     if (tail.count) output(tail, 0, third(tail, second(tail, first(input(tail, 0)))));    \
   }                                                                                       \
-  REGISTER(name, (STAGE_GAP) * (STEP_LANES), __VA_ARGS__)
+  REGISTER(name, (STEP_LANES) * STAGE_GAP, __VA_ARGS__)

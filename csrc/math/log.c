@@ -5,6 +5,8 @@
 #include "kernels/staged.h"
 #include "log_core.h"
 
+INLINE log_reduction reduce_or_nan(vec x) { return log_reduce_mantissa(x, v_mantissa_or_nan(x)); }
+
 // log x = scale + log(1 + r).
 typedef struct {
   twofold scale;
@@ -12,9 +14,8 @@ typedef struct {
 } log_terms;
 
 INLINE log_terms natural_terms(vec x) {
-  const log_reduction reduced = log_reduce(x);
-  const twofold scale = log_of_scale(reduced, log_table);
-  return (log_terms){{nan_if_negative(x, scale.hi), scale.lo}, reduced.r};
+  const log_reduction reduced = reduce_or_nan(x);
+  return (log_terms){log_of_scale(reduced, log_table), reduced.r};
 }
 
 INLINE vec natural_sum(log_terms terms) {
@@ -26,21 +27,21 @@ INLINE vec log_body(vec x) { return natural_sum(natural_terms(x)); }
 UNARY(log, log_body, 2)
 
 INLINE vec log2_body(vec x) {
-  const log_reduction reduced = log_reduce(x);
+  const log_reduction reduced = reduce_or_nan(x);
   const vec scale = reduced.exponent + v_lookup(log2_table[0], reduced.index);
   const vec scale_lo = v_lookup(log2_table[1], reduced.index);
   const vec r = reduced.r;
   const vec tail = v_fma(r, split_polynomial(r, log2_tail), scale_lo);
-  return nan_if_negative(x, scale) + v_fma(r, log2_slope, tail);
+  return scale + v_fma(r, log2_slope, tail);
 }
 UNARY(log2, log2_body, 2)
 
 INLINE vec log10_body(vec x) {
-  const log_reduction reduced = log_reduce(x);
+  const log_reduction reduced = reduce_or_nan(x);
   const twofold scale = log_of_scale(reduced, log10_table);
   const vec r = reduced.r;
   const vec tail = v_fma(r, split_polynomial(r, log10_tail), scale.lo);
-  return nan_if_negative(x, scale.hi) + v_fma(r, log10_slope, tail);
+  return scale.hi + v_fma(r, log10_slope, tail);
 }
 UNARY(log10, log10_body, 2)
 

@@ -1,19 +1,19 @@
 // lw.approx's log, log2, log10 and powr.
 // dtypes: f32
 #define KERNEL_COST 10
-#include "exp.h"
+#include "exp_rough.h"
 #include "kernels/staged.h"
 #include "log_core.h"
 
-// With x = 2^e (1 + f), log2 |x| = e + f + (f^2 - f) bulge(f). The last term vanishes at both ends
+// With x = 2^e (1 + f), log2 x = e + f + (f^2 - f) bulge(f). The last term vanishes at both ends
 // of an octave, so the error stays relative on both sides of x = 1.
 #define rough_log2(x, bulge) chord_and_bulge(x, bulge, sizeof(bulge) / sizeof(bulge)[0])
 INLINE vec chord_and_bulge(vec x, const float *bulge, int length) {
-  const vec f = v_mantissa(x) - 1;
+  const vec f = v_mantissa_or_nan(x) - 1;
   return v_fma(v_fms(f, f, f), polynomial_f32(f, bulge, length), v_exponent(x) + f);
 }
 
-INLINE vec approx_log2(vec x) { return nan_if_negative(x, rough_log2(x, log2_rough_bulge)); }
+INLINE vec approx_log2(vec x) { return rough_log2(x, log2_rough_bulge); }
 UNARY(approx_log2, approx_log2, 2)
 
 INLINE vec approx_log(vec x) { return approx_log2(x) * log_of_2[0]; }
@@ -23,12 +23,5 @@ INLINE vec approx_log10(vec x) { return approx_log2(x) * log10_of_2; }
 UNARY(approx_log10, approx_log10, 2)
 
 // The exponential multiplies the logarithm's error by up to 88, so that takes a longer polynomial.
-INLINE vec rough_octaves(vec x, vec y) {
-  return y * nan_if_negative(x, rough_log2(x, log2_power_bulge));
-}
-INLINE vec e2(vec z) {
-  if (UNLIKELY(v_any(exp_is_far(z, BASE_2))))
-    return exp_join(exp_split(exp_clamp(z, BASE_2), BASE_2));
-  return exp_join_near(exp_split(z, BASE_2));
-}
-BINARY_STAGED(approx_powr, rough_octaves, e2)
+INLINE vec rough_octaves(vec x, vec y) { return y * rough_log2(x, log2_power_bulge); }
+BINARY_STAGED(approx_powr, rough_octaves, rough_exp2)

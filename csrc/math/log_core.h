@@ -12,22 +12,20 @@
 // After the lane's width is known.
 #include "fitted/log.h"
 
-#define NOT_A_NUMBER splat(__builtin_nan(""))
-
-INLINE vec nan_if_negative(vec x, vec result) { return v_select(v_lt(x, 0), NOT_A_NUMBER, result); }
-
 typedef struct {
   vec exponent, inverse, r;
   vu index;
 } log_reduction;
 
-// Of |x|. Zeros, infinities and NaN show in the exponent.
-INLINE log_reduction log_reduce(vec x) {
-  const vec m = v_mantissa(x);
+// Of x, whose mantissa is m. Zeros and infinities show in the exponent.
+INLINE log_reduction log_reduce_mantissa(vec x, vec m) {
   const vu index = v_bits(m) >> (LANE_DIGITS - 5);
   const vec inverse = v_lookup(log_inverse, index);
   return (log_reduction){v_exponent(x), inverse, v_fms(m, inverse, 1), index};
 }
+
+// Of |x|.
+INLINE log_reduction log_reduce(vec x) { return log_reduce_mantissa(x, v_mantissa(x)); }
 
 // e log 2 - log(inverse) in the table's base; `hi` is exact. The last inverse is 1/2, so the table
 // ends with the logarithm of 2.

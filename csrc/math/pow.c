@@ -8,6 +8,10 @@
 #define POWER_KERNEL(name, second, third, exponent_type) \
   THREE_STAGE_KERNEL(name, log2_reduce_finely, second, third, IN(DTYPE, exponent_type), OUT(DTYPE))
 
+#define NOT_A_NUMBER splat(__builtin_nan(""))
+
+INLINE vec nan_if_negative(vec x, vec result) { return v_select(v_lt(x, 0), NOT_A_NUMBER, result); }
+
 // ---- Exponents that are floats ----
 
 INLINE twofold log2_of_base(position at, log2_reduction x) {
