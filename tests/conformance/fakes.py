@@ -1,7 +1,6 @@
 """Correctly rounded stand-ins for kernels, and ways to break them."""
 
 import numpy as np
-
 from lanewise.conformance import find_row
 from lanewise.conformance.ulp import Exact, measure
 

@@ -3,11 +3,10 @@
 import math
 from fractions import Fraction
 
+import lanewise as lw
 import numpy as np
 import pytest
 from conformance.fakes import correct
-
-import lanewise as lw
 from lanewise.conformance import find_row, rows, seams
 from lanewise.conformance.formats import DTYPES, Format, widen
 from lanewise.conformance.inputs import sample_blocks, sweep_blocks
@@ -97,11 +96,14 @@ SPECIAL_VALUES = {
     "frexp": [(-inf, (-inf, 0)), (nan, (nan, 0)), (-0.0, (-0.0, 0)), (8, (0.5, 4))],
     "ilogb": [(0, -(2**31)), (-inf, 2**31 - 1), (nan, 2**31 - 1), (2.0**-140, -140)],
     "logb": [(-0.0, -inf), (-inf, inf), (nan, nan), (-1.5, 0.0)],
-    "pow": [(1, nan, 1), (nan, 0, 1), (-1, inf, 1), (-0.0, -3, -inf), (-inf, 0.5, inf), (-2, 0.5, nan)],
+    "pow": [(1, nan, 1), (nan, 0, 1), (-1, inf, 1), (-0.0, -3, -inf),
+            (-inf, 0.5, inf), (-2, 0.5, nan)],
     "pown": [(nan, 0, 1), (-0.0, 3, -0.0), (-0.0, -2, inf), (-1, 2**63 - 1, -1)],
-    "powr": [(-1, 2, nan), (0, 0, nan), (inf, 0, nan), (1, inf, nan), (1, nan, nan), (-0.0, -3, inf)],
+    "powr": [(-1, 2, nan), (0, 0, nan), (inf, 0, nan), (1, inf, nan),
+             (1, nan, nan), (-0.0, -3, inf)],
     "rootn": [(2, 0, nan), (-4, 2, nan), (-0.0, 2, 0.0), (-0.0, -3, -inf), (-8, -3, -0.5)],
-    "remquo": [(5, 2, (1, 2)), (-7, 2, (1, -4)), (255.5, 1, (-0.5, 0)), (inf, 1, (nan, 0)), (1, 0, (nan, 0))],
+    "remquo": [(5, 2, (1, 2)), (-7, 2, (1, -4)), (255.5, 1, (-0.5, 0)),
+               (inf, 1, (nan, 0)), (1, 0, (nan, 0))],
     "fmin": [(nan, 1, 1), (1, nan, 1), (0.0, -0.0, -0.0), (-0.0, 0.0, -0.0)],
     "fmax": [(nan, 1, 1), (0.0, -0.0, 0.0), (-0.0, 0.0, 0.0)],
     "minmag": [(-3, 2, 2), (2, -2, -2), (nan, -5, -5)],

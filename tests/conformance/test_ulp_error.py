@@ -3,9 +3,8 @@ from fractions import Fraction
 import gmpy2
 import numpy as np
 import pytest
-from ml_dtypes import bfloat16, finfo
-
 from lanewise.conformance import ulp_error
+from ml_dtypes import bfloat16, finfo
 
 f32, f64 = np.float32, np.float64
 MAX32 = float(np.finfo(f32).max)

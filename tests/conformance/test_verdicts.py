@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from conformance.fakes import broken, correct, step, wrong_at
-
 from lanewise.conformance import check, find_row, ulp_error
 from lanewise.conformance.formats import DTYPES
 

@@ -1,8 +1,7 @@
 """Every row of the conformance table, on the best variant. test_same_bits covers the others."""
 
-import pytest
-
 import lanewise as lw
+import pytest
 from lanewise.conformance import check, rows
 from lanewise.conformance.formats import DTYPES
 

@@ -3,10 +3,9 @@
 import csv
 from pathlib import Path
 
+import lanewise as lw
 import numpy as np
 import pytest
-
-import lanewise as lw
 from lanewise.conformance import check, rows
 
 DATA = Path(np.__file__).parent / "_core" / "tests" / "data"

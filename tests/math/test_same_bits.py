@@ -1,9 +1,8 @@
 """A result depends on its operands alone: not on the variant, the length or the neighbours."""
 
+import lanewise as lw
 import numpy as np
 import pytest
-
-import lanewise as lw
 from lanewise.conformance import find_row, rows
 from lanewise.conformance.formats import DTYPES
 from lanewise.conformance.inputs import sample_blocks

@@ -102,6 +102,8 @@ def _print_reports(reports: list[Report]) -> None:
 
 def run(args: argparse.Namespace) -> int:
     selected = _select(args)
+    for row in selected:
+        row.bound_for(args.profile)  # What can be refused is refused before a long run.
     if args.plot:
         require("matplotlib", "plot")
         if not args.plot.parent.is_dir():

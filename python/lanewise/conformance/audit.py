@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -14,7 +14,7 @@ from lanewise.conformance.formats import Arrays
 from lanewise.conformance.inputs import sample_blocks, split, sweep_blocks
 from lanewise.conformance.judge import Judge
 from lanewise.conformance.report import Report
-from lanewise.conformance.row import Bound, Function, Row
+from lanewise.conformance.row import PEERS, Bound, Function, Row
 from lanewise.conformance.table import find_row
 from lanewise.conformance.targets import evaluate, find_target
 
@@ -93,7 +93,7 @@ def check(
         bound = Bound(_positive("delta", delta), relative=True)
     bound = bound.times(_positive("slack", slack))
     target, function = _resolve(function, row)
-    if variant is not None and target in ("numpy", "scipy", "torch"):
+    if variant is not None and target in PEERS:
         raise ValueError(f"variant is {variant!r}, but only lanewise has variants, not {target}")
 
     with ExitStack() as stack:
@@ -118,10 +118,9 @@ def check(
 
 
 def _whole_number(name: str, value: object) -> int:
-    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if not (is_whole and isinstance(value, Real)) or value < 0:
+    if not (isinstance(value, int | float | np.integer) and value >= 0 and value % 1 == 0):
         raise ValueError(f"{name} is {value!r}; expected a whole number, 0 or more")
-    return math.trunc(value)
+    return int(value)
 
 
 def _positive(name: str, value: object) -> float:

@@ -132,7 +132,7 @@ def fmax(x: Array, y: Array) -> Array:
 
 
 def fmin(x: Array, y: Array) -> Array:
-    return -fmax(-x, -y)
+    return np.where((x < y) | np.isnan(y) | ((x == y) & np.signbit(x)), x, y)
 
 
 def maxmag(x: Array, y: Array) -> Array:

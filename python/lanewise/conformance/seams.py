@@ -11,7 +11,7 @@ LN2 = math.log(2)
 
 
 def _solve(function: Callable[[float], float], value: float, inside: float, end: float) -> float:
-    """Bisect for function(x) = value. The function is never called at `end`, which may be a pole."""
+    """Bisect for function(x) = value. `end` may be a pole: the function is not called there."""
     starts_below = function(inside) < value
     while (middle := inside + (end - inside) / 2) not in (inside, end):
         if (function(middle) < value) == starts_below:

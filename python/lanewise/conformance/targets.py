@@ -33,10 +33,10 @@ def find_target(target: str, row: Row) -> Function:
         expected = ", ".join(["lanewise", *PEERS])
         raise ValueError(f"unknown target {target!r}; expected {expected} or module:function")
     try:
-        function = resolve_name(target)
+        named: Function = resolve_name(target)
     except AttributeError as error:
         raise ValueError(f"cannot find the target {target!r}: {error}") from None
-    return function
+    return named
 
 
 def _call_peer(peer: Function, row: Row, *operands: Array) -> Arrays:
