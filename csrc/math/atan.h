@@ -60,8 +60,10 @@ INLINE direction reduce_direction(vec y, vec x) {
     const vec kept = v_lesser(v_greater(gap, -2 * MODERATE_BINADES), 2 * MODERATE_BINADES);
     a = v_scale(v_mantissa(a), kept);
     b = v_mantissa(b);
-    factor = v_select(left, factor,
-                      v_scale(factor, v_greater(v_lesser(gap - kept, 0), -2 * MODERATE_BINADES)));
+    // A factor of 0 spares the last product a slow underflow, above all for y = 0.
+    const vec rest = v_greater(v_lesser(gap - kept, 0), -2 * MODERATE_BINADES);
+    const vec shrunk = v_select(v_gt(rest, -2 * MODERATE_BINADES), v_scale(factor, rest), 0);
+    factor = v_select(left, factor, shrunk);
   }
   const vec q = a / b;
   const arctangent_argument r = rotate_to_node(q, &divisor);

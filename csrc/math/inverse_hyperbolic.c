@@ -17,9 +17,11 @@ INLINE vec stepped_log(log_argument sum) {
   return scale.hi + (r + v_fma(r * r, split_polynomial(r, log_tail), scale.lo + sum.step));
 }
 
-// For a huge x, asinh(x) and acosh(x) are both log(x) + log(2).
+// Above this, asinh(x) and acosh(x) are both log(x) + log(2).
+#define HUGE_ARGUMENT 0x1p30f
+
 INLINE log_argument unless_huge(vec x, vec y, vec step) {
-  const mask huge = v_gt(x, 0x1p30f);
+  const mask huge = v_gt(x, HUGE_ARGUMENT);
   return (log_argument){v_select(huge, x, y), v_select(huge, 2 * atanh_step[0], step)};
 }
 
@@ -38,9 +40,10 @@ UNARY_STAGED(asinh, reduce_asinh, finish_asinh)
 // y: it adds (y (2 x - y) - 1) / (y^2 - 1), where 2 x - y is exact. The divisor is nudged so
 // that x = 1 does not give 0 / 0.
 INLINE log_argument reduce_acosh(vec x) {
-  const vec a = v_greater(splat(0), x);  // so that the root is NaN for x <= -1 too
+  // The root must be NaN for x <= -1 too, and a subnormal quotient would be slow.
+  const vec a = v_lesser(splat(HUGE_ARGUMENT), v_greater(splat(0), x));
   const vec y = a + v_sqrt(v_fms(a, a, 1));
-  return unless_huge(a, y, v_fms(y, (a + a) - y, 1) / v_fms(y, y, BELOW_ONE(LANE_DIGITS)));
+  return unless_huge(x, y, v_fms(y, (a + a) - y, 1) / v_fms(y, y, BELOW_ONE(LANE_DIGITS)));
 }
 INLINE vec finish_acosh(__attribute__((unused)) vec x, log_argument r) { return stepped_log(r); }
 UNARY_STAGED(acosh, reduce_acosh, finish_acosh)
