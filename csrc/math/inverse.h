@@ -7,9 +7,6 @@
 // After the lane's width is known.
 #include "fitted/inverse.h"
 
-// t^2, or 0 if that is negligible beside 1. Subnormal products would be slow.
-INLINE vec flushed_square(vec t) { return v_fma(t, t, 0x1p-20f) - 0x1p-20f; }
-
 // low + t z P(z), for an array of P's coefficients.
 #define odd_terms(t, z, c, low) v_fma((t) * (z), split_polynomial(z, c), low)
 

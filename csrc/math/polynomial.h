@@ -1,4 +1,4 @@
-// Polynomials of high degree.
+// Evaluating polynomials quickly.
 #pragma once
 
 #include "kernels/element.h"
@@ -14,3 +14,6 @@ INLINE vec even_and_odd_terms(vec x, const lane *c, int length) {
   }
   return v_fma(sums[1], x, sums[0]);
 }
+
+// t^2, or 0 if that is negligible beside 1. Subnormal products would be slow.
+INLINE vec flushed_square(vec t) { return v_fma(t, t, 0x1p-20f) - 0x1p-20f; }

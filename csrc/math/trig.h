@@ -1,7 +1,7 @@
 // From the sine, cosine and tangent of a reduced angle r to those of the whole angle.
 #pragma once
 
-#include "inverse.h"
+#include "polynomial.h"
 #include "reduce.h"
 
 // It needs LANE_BITS.
