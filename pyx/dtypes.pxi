@@ -10,6 +10,7 @@ SHORT_TYPE_NAMES = (
 
 # bfloat16 gets its type number when ml_dtypes is imported, so its dtype is noted when first seen.
 cdef list dtypes = [None if name in (None, "bfloat16") else np.dtype(name) for name in TYPE_NAMES]
+cdef dict dtype_by_class = {dtype.type: dtype for dtype in dtypes if dtype is not None}
 cdef uint8_t type_by_number[32]
 
 
@@ -22,11 +23,13 @@ cdef void list_builtin_types():
 list_builtin_types()
 
 
+cdef inline int builtin_type_of(cnp.dtype dtype) noexcept:
+    return type_by_number[dtype.type_num] if 0 <= dtype.type_num < 32 else c.LW_NONE
+
+
 cdef inline int type_of(cnp.dtype dtype) except -1:
     """The element type, or LW_NONE for a dtype that has no kernels."""
-    if 0 <= dtype.type_num < 32:
-        return type_by_number[dtype.type_num]
-    return other_type_of(dtype)
+    return builtin_type_of(dtype) or other_type_of(dtype)
 
 
 cdef int other_type_of(cnp.dtype dtype) except -1:
@@ -41,6 +44,8 @@ cdef int other_type_of(cnp.dtype dtype) except -1:
 cdef cnp.dtype parse_dtype(spec):
     if isinstance(spec, cnp.dtype):
         return spec
+    if type(spec) is type and spec in dtype_by_class:
+        return dtype_by_class[spec]
     if isinstance(spec, str) and len(spec) > 3:
         spec = spec.strip().lower()
     if spec is not None:

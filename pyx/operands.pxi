@@ -136,14 +136,12 @@ cdef int add_other(Call *call, Py_ssize_t index, given) except -1:
     cdef Argument *argument = &call.arguments[index]
     if given is None:
         raise TypeError(f"{name_of(call, index)} is None, expected an array or a number")
-    if not isinstance(given, cnp.generic):
-        return add_array(call, index, keep(call, np.asarray(given)))
-    dtype = cnp.PyArray_DescrFromScalar(given)
-    argument.type = type_of(dtype)
-    if argument.type == c.LW_NONE:
-        unsupported(call, index, dtype)
-    PyArray_ScalarAsCtype(given, &argument.value)
-    return 0
+    if isinstance(given, cnp.generic):
+        argument.type = builtin_type_of(cnp.PyArray_DescrFromScalar(given))
+        if argument.type != c.LW_NONE:
+            PyArray_ScalarAsCtype(given, &argument.value)
+            return 0
+    return add_array(call, index, keep(call, np.asarray(given)))
 
 
 cdef inline int add_array(Call *call, Py_ssize_t index, PyArray *array) except -1:

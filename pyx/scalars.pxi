@@ -59,10 +59,11 @@ cdef inline int fit(number, int type, c.lw_scalar *value) except -1:
     cdef int overflow = 0, side
     cdef int64_t whole = 0
     cdef double real
-    if not isinstance(number, float):
+    cdef bint is_int = isinstance(number, int)
+    if is_int:
         whole = PyLong_AsLongLongAndOverflow(number, &overflow)
     if c.LW_IS_FLOAT(type):
-        if isinstance(number, float):
+        if not is_int:
             real = PyFloat_AS_DOUBLE(number)
         elif not overflow:
             real = whole
@@ -115,7 +116,7 @@ cdef inline int read_bound(name, given, int type, int side, c.lw_scalar *value) 
         value[0] = end_of_range(type, side)
         return 0
     number = python_number(name, given)
-    if isinstance(number, float) and not c.LW_IS_FLOAT(type):
+    if not c.LW_IS_FLOAT(type) and not isinstance(number, int):
         if isinf(PyFloat_AS_DOUBLE(number)):
             value[0] = end_of_range(type, ABOVE if number > 0 else BELOW)
             return 0
