@@ -90,18 +90,17 @@ BINARY(hypot, hypotenuse, 2)
 // ---- lw.approx: the CPU's estimates, and exact operations outside their range ----
 
 #if DTYPE == LW_F32
-static const float estimate_highest = 0x1p125f;
-
-// A subnormal divisor may make the estimate infinite, and the quotient infinite or NaN.
+// One test finds a huge divisor or quotient, and a subnormal divisor whose estimate is infinite.
 INLINE vec approx_divide(vec a, vec b) {
   const vec quotient = a * v_recip_estimate(b);
-  const mask outside = v_not_lt(v_greater(v_abs(b), v_abs(quotient)), estimate_highest);
+  const mask outside = v_not_lt(v_fma(quotient, quotient, b * b), FLT_MAX);
   return UNLIKELY(v_any(outside)) ? v_select(outside, a / b, quotient) : quotient;
 }
 
 INLINE vec approx_recip(vec x) {
   const vec estimate = v_recip_estimate(x);
-  const mask outside = v_gt(v_greater(v_abs(x), v_abs(estimate)), estimate_highest);
+  // Adding 4 to the exponent field wraps its four highest values round to beside its four lowest.
+  const mask outside = v_eq((v_bits(x) + (4 << 23)) & (0xf8 << 23), 0);
   return UNLIKELY(v_any(outside)) ? v_select(outside, 1 / x, estimate) : estimate;
 }
 

@@ -1,5 +1,5 @@
-// Functions that take a few instructions and round at most once, so they are correctly rounded.
-// dtypes: f16 bf16 f32 f64
+// Functions of a few instructions, too cheap to pay for a separate pass that converts 16-bit
+// floats. All but rsqrt are correctly rounded. dtypes: f16 bf16 f32 f64
 #include "format.h"
 #include "kernels/loop.h"
 #include "twofold.h"
@@ -80,3 +80,9 @@ KERNEL(fma, 2, IN(DTYPE, DTYPE, DTYPE), OUT(DTYPE)) {
 }
 
 UNARY(sqrt, v_sqrt, 2)
+
+#if IS_HALF
+// Rounding twice in float32 first adds under 2^-12 ULP, so these need none of root.c's care.
+INLINE vec inverse_root(vec x) { return 1 / v_sqrt(x); }
+UNARY(rsqrt, inverse_root, 2)
+#endif
