@@ -11,10 +11,9 @@ typedef struct {
 } log_argument;
 
 INLINE vec stepped_log(log_argument sum) {
-  const log_reduction reduced = log_reduce(sum.y);
-  const twofold scale = log_of_scale(reduced, log_table);
-  const vec r = reduced.r;
-  return scale.hi + (r + v_fma(r * r, split_polynomial(r, log_tail), scale.lo + sum.step));
+  log_terms terms = log_split(log_reduce(sum.y));
+  terms.scale.lo += sum.step;
+  return log_join(terms);
 }
 
 // Above this, asinh(x) and acosh(x) are both log(x) + log(2).

@@ -1,29 +1,13 @@
 // log, log2, log10 and log1p. log_core.h has the reduction that they share.
 // dtypes: f32 f64
-#define KERNEL_COST (LANE_BITS == 32 ? 14 : 40)
+#define KERNEL_COST (LANE_BITS == 32 ? 13 : 42)
 
 #include "kernels/staged.h"
 #include "log_core.h"
 
 INLINE log_reduction reduce_or_nan(vec x) { return log_reduce_mantissa(x, v_mantissa_or_nan(x)); }
 
-// log x = scale + log(1 + r).
-typedef struct {
-  twofold scale;
-  vec r;
-} log_terms;
-
-INLINE log_terms natural_terms(vec x) {
-  const log_reduction reduced = reduce_or_nan(x);
-  return (log_terms){log_of_scale(reduced, log_table), reduced.r};
-}
-
-INLINE vec natural_sum(log_terms terms) {
-  const vec r = terms.r;
-  return terms.scale.hi + (r + v_fma(r * r, split_polynomial(r, log_tail), terms.scale.lo));
-}
-
-INLINE vec log_body(vec x) { return natural_sum(natural_terms(x)); }
+INLINE vec log_body(vec x) { return log_join(log_split(reduce_or_nan(x))); }
 UNARY(log, log_body, 2)
 
 INLINE vec log2_body(vec x) {
@@ -48,9 +32,9 @@ UNARY(log10, log10_body, 2)
 // log1p(x) = log(hi) + lo / hi, where hi + lo = 1 + x.
 INLINE log_terms start_log1p(vec x) {
   const twofold sum = ordered_sum(splat(1), x);
-  log_terms terms = natural_terms(sum.hi);
+  log_terms terms = log_split(reduce_or_nan(sum.hi));
   terms.scale.lo += v_lesser(sum.lo / sum.hi, 1);  // finite for x = -1 and infinity too
   return terms;
 }
-INLINE vec finish_log1p(vec x, log_terms terms) { return v_copysign(natural_sum(terms), x); }
+INLINE vec finish_log1p(vec x, log_terms terms) { return v_copysign(log_join(terms), x); }
 UNARY_STAGED(log1p, start_log1p, finish_log1p)

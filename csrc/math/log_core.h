@@ -1,4 +1,4 @@
-// The logarithm's reduction, and natural logarithms in two parts for other functions to build on.
+// The logarithm's reduction, and the natural logarithm that other functions build on.
 //
 // x = 2^e m with m in [1, 2). For the sixteenth of that interval which holds m, a table has a short
 // number close to 1 / m, so that r = m inverse - 1 is exact and |r| <= 1/16. Then
@@ -34,49 +34,18 @@ INLINE twofold log_of_scale(log_reduction x, const lane table[2][16]) {
                    v_fma(x.exponent, table[1][15], v_lookup(table[1], x.index))};
 }
 
-// What adding `small` to the reduced number `large` adds to its r. `large` must be normal.
-INLINE vec log_reduce_addend(log_reduction reduced, vec large, vec small) {
-  const vu exponent_bits = v_bits(large) & v_bits(splat(LANE_INFINITY));
-  return small * v_from_bits(2 * v_bits(splat(1)) - exponent_bits) * reduced.inverse;
-}
+// log x = scale + log(1 + r). A small correction to the result may be added to `scale.lo`.
+typedef struct {
+  twofold scale;
+  vec r;
+} log_terms;
 
-INLINE twofold log_assemble(log_reduction reduced, vec r) {
-  const twofold scale = log_of_scale(reduced, log_table);
-  const twofold head = ordered_sum(scale.hi, r);
-  const vec tail = v_fma(r * r, split_polynomial(r, log_twofold_tail), scale.lo);
-  return (twofold){head.hi, tail + head.lo};
-}
+INLINE log_terms log_split(log_reduction x) { return (log_terms){log_of_scale(x, log_table), x.r}; }
 
-// The low part of r adds r.lo / (1 + r.hi).
-INLINE twofold log_assemble_twofold(log_reduction reduced, twofold r) {
-  const twofold sum = log_assemble(reduced, r.hi);
-  return (twofold){sum.hi, sum.lo + v_fnma(r.lo, r.hi, r.lo)};
-}
-
-// The results below are within 0.13 ULP, so 0.63 once hi + lo is rounded. `lo` may reach hi / 30:
-// pass both through ordered_sum where it must be small. An argument's `lo` must be within a few ULP
-// of its `hi`. NaN gives NaN, and other arguments outside the domain give anything.
-
-// log |x| for finite x other than 0.
-INLINE twofold log_twofold(vec x) {
-  const log_reduction reduced = log_reduce(x);
-  return log_assemble(reduced, reduced.r);
-}
-
-// log(x.hi + x.lo) for a normal x.hi > 0.
-INLINE twofold log_of_twofold(twofold x) {
-  const log_reduction reduced = log_reduce(x.hi);
-  const twofold r = ordered_sum(reduced.r, log_reduce_addend(reduced, x.hi, x.lo));
-  return log_assemble_twofold(reduced, r);
-}
-
-// log(1 + x.hi + x.lo) for finite x.hi >= -1/2, however small. A zero loses its sign.
-INLINE twofold log1p_of_twofold(twofold x) {
-  const twofold sum = two_sum(x.hi, 1);
-  const log_reduction reduced = log_reduce(sum.hi);
-  const twofold r = ordered_sum(reduced.r, log_reduce_addend(reduced, sum.hi, sum.lo));
-  const vec r_lo = r.lo + log_reduce_addend(reduced, sum.hi, x.lo);
-  return log_assemble_twofold(reduced, (twofold){r.hi, r_lo});
+// Where there is a scale, the inner sum is at most half of the result and rounds off 0.25 ULP.
+INLINE vec log_join(log_terms terms) {
+  const vec r = terms.r;
+  return terms.scale.hi + (r + v_fma(r * r, split_polynomial(r, log_tail), terms.scale.lo));
 }
 
 // log |x| in float64 lanes, whatever the source's dtype, within 2^-42 of its size. Zeros give -inf,

@@ -14,8 +14,7 @@ INLINE vec nan_if_negative(vec x, vec result) { return v_select(v_lt(x, 0), NOT_
 
 // ---- Exponents that are floats ----
 
-INLINE twofold log2_of_base(position at, log2_reduction x) {
-  (void)at;
+INLINE twofold log2_of_base(__attribute__((unused)) position at, log2_reduction x) {
   return rounded_log2(x);
 }
 
@@ -95,12 +94,10 @@ INLINE integer_power prepare_pown(position at, log2_reduction x) {
 }
 
 INLINE vec finish_pown(position at, integer_power p) {
-  const vec x = input(at, 0);
-  const vec power = UNLIKELY(v_any(power_is_far(p.log2, p.y)))
-                        ? v_select(v_eq(p.y, 0), splat(1),
-                                   power_anywhere(p.log2, p.y, x, input_integer(at, 1).error))
-                        : power_near(p.log2, p.y);
-  return v_xorsign(power, v_from_bits(v_bits(x) & (p.low_bits << (LANE_BITS - 1))));
+  const vec x = input(at, 0), sign = v_from_bits(v_bits(x) & (p.low_bits << (LANE_BITS - 1)));
+  if (!UNLIKELY(v_any(power_is_far(p.log2, p.y)))) return v_xorsign(power_near(p.log2, p.y), sign);
+  const vec power = power_anywhere(p.log2, p.y, x, input_integer(at, 1).error);
+  return v_select(v_eq(p.y, 0), splat(1), v_xorsign(power, sign));
 }
 POWER_KERNEL(pown, prepare_pown, finish_pown, LW_I64)
 
@@ -110,13 +107,18 @@ INLINE integer_power prepare_rootn(position at, log2_reduction x) {
   return with_exponent(x, y, v_fnma(y, n.value, 1) - n.error, n);
 }
 
-// Only n = 1 and -1 come near overflow, and their y is exact.
+INLINE vec with_sign_of_radicand(vec root, vec x, vu n) {
+  return v_select(v_has_bits(n, 1), v_xorsign(root, x), nan_if_negative(x, root));
+}
+
 INLINE vec finish_rootn(position at, integer_power p) {
   const vec x = input(at, 0);
-  const vec root = UNLIKELY(v_any(power_is_far(p.log2, p.y)))
-                       ? v_select(v_eq(p.y, LANE_INFINITY), NOT_A_NUMBER,
-                                  power_anywhere(p.log2, p.y, x, splat(0)))
-                       : power_near(p.log2, p.y);
-  return v_select(v_has_bits(p.low_bits, 1), v_xorsign(root, x), nan_if_negative(x, root));
+  if (!UNLIKELY(v_any(power_is_far(p.log2, p.y)))) {
+    return with_sign_of_radicand(power_near(p.log2, p.y), x, p.low_bits);
+  }
+  // Only n = 1 and -1 come near overflow, and their y is exact.
+  const vec root = power_anywhere(p.log2, p.y, x, splat(0));
+  return v_select(v_eq(p.y, LANE_INFINITY), NOT_A_NUMBER,
+                  with_sign_of_radicand(root, x, p.low_bits));
 }
 POWER_KERNEL(rootn, prepare_rootn, finish_rootn, LW_I64)

@@ -42,10 +42,6 @@ static const float log10_table[2][16] = {
 // (log(1 + r) - r) / r^2. Error 2^-26.6.
 static const float log_tail[4] = {-0x1.ffffcap-2f, 0x1.55552ep-2f, -0x1.00d63cp-2f, 0x1.9b02c6p-3f};
 
-// (log(1 + r) - r) / r^2. Error 2^-31.5.
-static const float log_twofold_tail[5] = {-0x1p-1f, 0x1.555516p-2f, -0x1.ffff8ap-3f, 0x1.9b32b4p-3f,
-                                          -0x1.56bd14p-3f};
-
 // log2(e).
 static const float log2_slope = 0x1.715476p+0f;
 
@@ -137,12 +133,6 @@ static const double log10_table[2][16] = {
 
 // (log(1 + r) - r) / r^2. Error 2^-57.5.
 static const double log_tail[10] = {
-    -0x1.0000000000007p-1, 0x1.5555555555578p-2, -0x1.ffffffffdbeb6p-3, 0x1.999999995ecd3p-3,
-    -0x1.55555621c4f6cp-3, 0x1.24924a2d01d25p-3, -0x1.fffc543934a33p-4, 0x1.c7185b86d258dp-4,
-    -0x1.9d474d6b5d468p-4, 0x1.780b6060d7fd5p-4};
-
-// (log(1 + r) - r) / r^2. Error 2^-57.5.
-static const double log_twofold_tail[10] = {
     -0x1.0000000000007p-1, 0x1.5555555555578p-2, -0x1.ffffffffdbeb6p-3, 0x1.999999995ecd3p-3,
     -0x1.55555621c4f6cp-3, 0x1.24924a2d01d25p-3, -0x1.fffc543934a33p-4, 0x1.c7185b86d258dp-4,
     -0x1.9d474d6b5d468p-4, 0x1.780b6060d7fd5p-4};

@@ -72,15 +72,10 @@ def coarse(ctype: str) -> Iterator[str]:
         table = high_and_low(ctype, logarithms, mp.floor)
         yield declare(ctype, f"{name}_table", table, f"-{name}(inverse): high, low.")
 
-    for name, order in (("log_tail", degree), ("log_twofold_tail", degree + (ctype == "float"))):
-        fit = minimax(
-            lambda r: (mp.log1p(r) - r) / r**2,
-            interval,
-            order,
-            digits,
-            lambda r: r * r / mp.log1p(r),
-        )
-        yield declare_polynomial(ctype, name, fit, "(log(1 + r) - r) / r^2.")
+    fit = minimax(
+        lambda r: (mp.log1p(r) - r) / r**2, interval, degree, digits, lambda r: r * r / mp.log1p(r)
+    )
+    yield declare_polynomial(ctype, "log_tail", fit, "(log(1 + r) - r) / r^2.")
     for name in ("log2", "log10"):
         yield from scaled_series(ctype, name, interval, degree + 1)
 
