@@ -120,7 +120,8 @@ def fma(x: Array, y: Array, z: Array) -> Array:
     z_part = total - product
     lost = (product - (total - z_part)) + (z - z_part)
     is_even = total.view(np.int64) & 1 == 0
-    return np.where(is_even & (np.abs(lost) > 0), np.nextafter(total, lost * np.inf), total)
+    is_moved = is_even & (np.abs(lost) > 0)
+    return np.asarray(np.where(is_moved, np.nextafter(total, lost * np.inf), total))
 
 
 def fdim(x: Array, y: Array) -> Array:
