@@ -1,0 +1,152 @@
+"""What each kernel outside the math set must return, computed without any of the kernels."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from lanewise._dtypes import SHORT_NAMES, parse_dtype
+from lanewise.conformance import float64_references
+from lanewise.conformance.formats import Array
+from lanewise.testing.numbers import DType, Number, converted, exact, is_float, limits, wrapped
+
+# Called as the kernel is, but without `out`.
+Reference: TypeAlias = Callable[..., Any]
+# Takes the dtype, then the exact operands, with each constant spread into an array.
+Formula: TypeAlias = Callable[..., Array]
+
+
+def _minimum(a: Array, b: Array) -> Array:
+    """As in IEEE 754-2019. NumPy's does not put -0 below +0."""
+    if a.dtype == object:
+        return np.where(a < b, a, b)
+    return np.where((a < b) | np.isnan(a) | ((a == b) & np.signbit(a)), a, b)
+
+
+def _maximum(a: Array, b: Array) -> Array:
+    return -_minimum(-a, -b)
+
+
+def _clamp(x: Array, lo: Array, hi: Array) -> Array:
+    return _minimum(_maximum(x, lo), hi)
+
+
+def _squared_difference(dtype: DType, a: Array, b: Array) -> Array:
+    difference = exact(converted(a - b, dtype)) if is_float(dtype) else a - b
+    return np.asarray(difference * difference)
+
+
+def _fold(function: Callable[[Array, Array], Array]) -> Formula:
+    # float64 has over twice the digits of the narrower floats, so rounding again does no harm.
+    return lambda dtype, *operands: reduce(function, operands)
+
+
+def _reversed(formula: Formula) -> Formula:
+    return lambda dtype, a, b: formula(dtype, b, a)
+
+
+def _wrapping(formula: Formula) -> Formula:
+    return lambda dtype, *operands: wrapped(formula(dtype, *operands), dtype)
+
+
+def _clamping(formula: Formula) -> Formula:
+    # Rounding keeps order and signs, and the bounds are in the dtype, so it may come last.
+    return lambda dtype, a, b, lo, hi: converted(_clamp(formula(dtype, a, b), lo, hi), dtype)
+
+
+def _is_skipped(x: Array, skip: Array) -> Array:
+    return np.asarray((x == skip) | ((x != x) & (skip != skip)))
+
+
+def _skipping(function: Callable[[Array, Array], Array], side: int) -> Formula:
+    def formula(dtype: DType, *operands: Array) -> Array:
+        *arrays, skip = operands
+        skipped = [_is_skipped(x, skip) for x in arrays]
+        neutral = np.full_like(skip, limits(dtype)[side])
+        kept = [np.where(gone, neutral, x) for gone, x in zip(skipped, arrays, strict=True)]
+        return np.where(np.all(skipped, axis=0), skip, reduce(function, kept))
+
+    return formula
+
+
+def _cast(to: str, dtype: DType, x: Array) -> Array:
+    return converted(x, parse_dtype(to))
+
+
+def _fma_float64(x: float, y: float, z: float) -> float:
+    if not (math.isfinite(x) and math.isfinite(y)) or x == 0 or y == 0:
+        return x * y + z
+    if not math.isfinite(z):
+        return z
+    total = Fraction(x) * Fraction(y) + Fraction(z)
+    try:
+        return float(total)
+    except OverflowError:
+        return math.inf if total > 0 else -math.inf
+
+
+def _affine(to: str, dtype: DType, x: Array, scale: Array, bias: Array, *bounds: Array) -> Array:
+    if dtype == np.float64:
+        y = np.array(list(map(_fma_float64, x.tolist(), scale.tolist(), bias.tolist())))
+    else:
+        y = exact(float64_references.fma(x.astype(np.float64), scale, bias).astype(np.float32))
+    return converted(_clamp(y, *bounds), parse_dtype(to))
+
+
+def _formulas() -> dict[str, Formula]:
+    subtract, divide = _fold(operator.sub), _fold(operator.truediv)
+    binary = {
+        "add": _fold(operator.add),
+        "sub": subtract,
+        "mul": _fold(operator.mul),
+        "div": divide,
+        "min": _fold(_minimum),
+        "max": _fold(_maximum),
+        "sqrdiff": _squared_difference,
+    }
+    binary |= {f"{name}c": formula for name, formula in binary.items()}
+    binary |= {"rsubc": _reversed(subtract), "rdivc": _reversed(divide)}
+    plain: dict[str, Formula] = {
+        **binary,
+        **dict.fromkeys(["min3", "min4"], binary["min"]),
+        **dict.fromkeys(["max3", "max4"], binary["max"]),
+        "min4_skip": _skipping(_minimum, 1),
+        "max4_skip": _skipping(_maximum, 0),
+        "kept": lambda dtype, x, skip: exact(~_is_skipped(x, skip)),
+        "wherec": lambda dtype, condition, x, other: np.where(condition == 0, other, x),
+        "clamp": lambda dtype, x, lo, hi: _clamp(x, lo, hi),
+    }
+    return {
+        **{name: _wrapping(formula) for name, formula in plain.items()},
+        **{f"{name}_minmax": _clamping(formula) for name, formula in binary.items()},
+        **{f"cast_{to}": partial(_cast, to) for to in SHORT_NAMES},
+        **{f"affine{c}_{to}": partial(_affine, to) for c in ("", "c") for to in SHORT_NAMES},
+        "exponent_i64": lambda dtype, n: np.minimum(n, 2**63 - 2 + n % 2).astype(np.int64),
+    }
+
+
+_FORMULAS = _formulas()
+
+
+def _evaluate(formula: Formula, dtype: DType, first: Array, *others: Array | Number) -> Array:
+    operands = [
+        exact(x)
+        if isinstance(x, np.ndarray)
+        else np.full(len(first), x, object if isinstance(x, int) else np.float64)
+        for x in (first, *others)
+    ]
+    return formula(dtype, *operands)
+
+
+def _roll(x: Array, row: int, shift: int) -> Array:
+    return np.roll(x.reshape(-1, row), shift, axis=1).ravel()
+
+
+def find_reference(op: str, dtype: DType) -> Reference | None:
+    if op == "roll":
+        return _roll
+    return partial(_evaluate, _FORMULAS[op], dtype) if op in _FORMULAS else None
