@@ -104,7 +104,8 @@ def list_kernels(int variant, bfloat16):
                 continue
             if bfloat16 is None and c.LW_BF16 in (type, kernel.outputs[0]):
                 continue
-            wrapped = Kernel.__new__(kernel_classes.get(op, Kernel))
+            kind = kernel_classes.get(op, Kernel)
+            wrapped = kind.__new__(kind)
             wrapped.kernel = kernel
             wrapped.op = op
             wrapped.variant = variant_names[variant]
