@@ -11,6 +11,7 @@ from lanewise._dispatch import variants as variants
 from lanewise._exact import *
 from lanewise._exponential import *
 from lanewise._kernels import kernels as kernels
+from lanewise._roll import *
 from lanewise._threads import get_num_threads as get_num_threads
 from lanewise._threads import set_num_threads as set_num_threads
 from lanewise._trigonometric import *

@@ -1,0 +1,43 @@
+"""Circular shifts."""
+
+from collections.abc import Sequence
+from typing import SupportsIndex
+
+from lanewise._core import Roll
+from lanewise._native import native
+from lanewise._types import Array
+
+
+@native(Roll)
+def roll(
+    x: Array,
+    shift: SupportsIndex | Sequence[SupportsIndex],
+    axis: SupportsIndex | Sequence[SupportsIndex] | None = None,
+    *,
+    out: Array | None = None,
+) -> Array:
+    """Shift the elements along any number of axes, in one pass. Those that leave come back in.
+
+    Parameters
+    ----------
+    x : array_like
+        Of any dtype that holds no references: strings, dates and records too.
+    shift : int or sequence of ints
+        Of any size; a positive one moves elements to higher indices. A bare integer applies to
+        every axis named, and a sequence needs one axis for each shift.
+    axis : int or sequence of ints, optional
+        The shifts of a repeated axis add up. By default the flattened array is rolled, and its
+        shape restored.
+    out : array, optional
+        As in `add`. ``out=x`` rolls in place, with scratch memory that does not grow with `x`.
+
+    Examples
+    --------
+    >>> x = np.arange(6).reshape(2, 3)
+    >>> lw.roll(x, 1)
+    array([[5, 0, 1],
+           [2, 3, 4]])
+    >>> lw.roll(x, (1, -1), axis=(0, 1), out=x)
+    array([[4, 5, 3],
+           [1, 2, 0]])
+    """
