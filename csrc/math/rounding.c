@@ -1,5 +1,6 @@
 // Functions of a few instructions, too cheap to pay for a separate pass that converts 16-bit
-// floats. All but rsqrt are correctly rounded. dtypes: f16 bf16 f32 f64
+// floats. All but rsqrt are correctly rounded.
+// dtypes: f16 bf16 f32 f64
 #include "format.h"
 #include "kernels/loop.h"
 #include "twofold.h"
