@@ -8,6 +8,7 @@
 #include "piecewise.h"
 
 // Sixteen quintics in float32, eight polynomials of degree 16 in float64.
+// Worst error: 0.777 ULP at 0x1.0d50b2p-4 (float32), 0.697 ULP at 0x1.b8cd65ba9205p-21 (float64).
 INLINE vec erf_of(vec x) { return odd_piecewise(erf, x); }
 UNARY(erf, erf_of, 2)
 
@@ -15,6 +16,7 @@ INLINE vec erfc_size(vec x) { return v_lesser(splat(erfc_limit), v_abs(x)); }
 
 // erfc(x) = exp(g(x) - x^2) for x >= 0, where g varies slowly and is a piecewise polynomial;
 // erfc(-x) = 2 - erfc(x). The large terms of the exponent cancel before anything is rounded.
+// Worst error: 0.890 ULP at 0x1.7eeff2p+2 (float32), 1.389 ULP at 0x1.a712510e5c1fdp-1 (float64).
 INLINE piece erfc_start(vec x) { return piece_of(erfc, erfc_size(x), LANE_BITS == 32 ? 2 : 1); }
 INLINE vec erfc_finish(vec x, piece g) {
   const vec size = erfc_size(x);

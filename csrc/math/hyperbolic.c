@@ -36,6 +36,7 @@ OUT_OF_LINE vec with_far_lanes(vec near, vec x, int octaves, lane addend) {
 }
 
 // expm1(a + r) = (e^a - 1) + e^a expm1(r).
+// Worst error: 0.770 ULP at 0x1.9058e8p-2 (float32), 0.647 ULP at 0x1.903578cbcf22p-2 (float64).
 INLINE anchored expm1_start(vec x) { return anchor(x, snap_to_zero(x, v_abs(x))); }
 INLINE vec expm1_finish(vec x, anchored at) {
   const vec power = power_from(anchor_growth, at.n), r = at.r;
@@ -65,6 +66,7 @@ INLINE vec hyperbolic_sum(vec size, vec r, twofold value, vec derivative, vec od
 }
 
 // sinh(a + r) = sinh a cosh r + cosh a sinh r.
+// Worst error: 0.756 ULP at 0x1.3677dp-2 (float32), 0.670 ULP at -0x1.999df6be03dcp-2 (float64).
 INLINE halves sinh_start(vec x) {
   const vec size = v_abs(x);
   return halves_at(anchor(size, snap_to_zero(size, size)));
@@ -77,6 +79,7 @@ INLINE vec sinh_finish(vec x, halves at) {
 UNARY_STAGED(sinh, sinh_start, sinh_finish)
 
 // cosh(a + r) = cosh a cosh r + sinh a sinh r.
+// Worst error: 0.593 ULP at 0x1.b87f9ep+2 (float32), 0.612 ULP at 0x1.a426dfe9159cdp+3 (float64).
 INLINE halves cosh_start(vec x) { return halves_at(anchor(v_abs(x), v_abs(x))); }
 INLINE vec cosh_finish(vec x, halves at) {
   const twofold cosh_a = ordered_sum(at.rising, at.falling);
@@ -88,14 +91,16 @@ UNARY_STAGED(cosh, cosh_start, cosh_finish)
 #if LANE_BITS == 32
 
 // Sixteen quintics on [0, 9.0625].
+// Worst error: 0.883 ULP at 0x1.14499p+2.
 INLINE vec tanh_of(vec x) { return odd_piecewise(tanh, x); }
 UNARY(tanh, tanh_of, 2)
 
 #else
 
-// With 2|x| = a + r, m = e^a - 1, p = e^a + 1 and t = tanh(r / 2): tanh |x| = (m + p t) / (p + m
-// t). The anchor stops where m and p would be rounded. Past it r outgrows the polynomial, but by
-// then the result is within 4 ULP of 1 and a few bits of t are enough.
+// tanh |x| = (m + p t) / (p + m t), for 2|x| = a + r, m = e^a - 1, p = e^a + 1, t = tanh(r / 2).
+// The quotient is corrected by its residual. The anchor stops where p would be rounded; past it r
+// outgrows the polynomial, but the result is then within 4 ULP of 1 and a few bits of t are enough.
+// Worst error: 0.646 ULP at 0x1.326d87632952p-3.
 typedef struct {
   vec m, t;
 } tanh_terms;
