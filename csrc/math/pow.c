@@ -26,6 +26,8 @@ INLINE vec with_sign_of_base(vec power, vec x, vec y) {
   return v_select(v_eq(v_floor(y), y), whole, v_select(unreal, NOT_A_NUMBER, power));
 }
 
+// Worst error: 0.79 ULP at (-0x1.017384p+0, -0x1.e398p+13) in float32,
+// 0.79 ULP at (-0x1.0000001e67595p+0, -0x1.74cf8956dp+36) in float64.
 INLINE vec finish_pow(position at, twofold log2) {
   const vec x = input(at, 0), y = input(at, 1);
   if (!UNLIKELY(v_any(power_is_far_or_signed(log2, y, x)))) return power_near(log2, y);
@@ -35,6 +37,9 @@ INLINE vec finish_pow(position at, twofold log2) {
 }
 POWER_KERNEL(pow, log2_of_base, finish_pow, DTYPE)
 
+// Every NaN but that of x < 0 comes from the formula itself.
+// Worst error: 0.81 ULP at (0x1.fdadbap-1, 0x1.2c7688p+14) in float32,
+// 0.77 ULP at (0x1.00000296488e8p+0, -0x1.11e15735ef159p+32) in float64.
 INLINE vec finish_powr(position at, twofold log2) {
   const vec x = input(at, 0), y = input(at, 1);
   if (!UNLIKELY(v_any(power_is_far_or_signed(log2, y, x)))) return power_near(log2, y);
@@ -93,6 +98,8 @@ INLINE integer_power prepare_pown(position at, log2_reduction x) {
   return with_exponent(x, n.value, n.error, n);
 }
 
+// Worst error: 0.79 ULP at (0x1.03f988p+0, -5672) in float32,
+// 0.77 ULP at (-0x1.fffffffffdc9p-1, 703366145455619) in float64.
 INLINE vec finish_pown(position at, integer_power p) {
   const vec x = input(at, 0), sign = v_from_bits(v_bits(x) & (p.low_bits << (LANE_BITS - 1)));
   if (!UNLIKELY(v_any(power_is_far(p.log2, p.y)))) return v_xorsign(power_near(p.log2, p.y), sign);
@@ -111,6 +118,8 @@ INLINE vec with_sign_of_radicand(vec root, vec x, vu n) {
   return v_select(v_has_bits(n, 1), v_xorsign(root, x), nan_if_negative(x, root));
 }
 
+// Worst error: 0.76 ULP at (-0x1.c90f48p+126, -1) in float32,
+// 0.68 ULP at (-0x1.42f3901abd206p+1022, -1) in float64.
 INLINE vec finish_rootn(position at, integer_power p) {
   const vec x = input(at, 0);
   if (!UNLIKELY(v_any(power_is_far(p.log2, p.y)))) {
