@@ -24,7 +24,7 @@ INLINE mask gamma_is_negative(vec x) {
   return v_lt(x, 0) & v_ne(v_floor(half), half);
 }
 
-// Worst error: 0.51 ULP in float32.
+// Worst error: 0.502 ULP at -0x1.860772p+4 (float32), 0.75 at -0x1.55b8601be2a7ap+7 (float64).
 INLINE vec signed_gamma(vec x) {
   const vec size = gamma_size(x);
   const mask not_positive = v_le(x, 0);
@@ -35,7 +35,7 @@ INLINE vec signed_gamma(vec x) {
 
 UNARY(tgamma, signed_gamma, 1)
 
-// Worst error: 0.53 ULP in float32.
+// Worst error: 0.526 ULP at -0x1.fa3a5ep+1 (float32), 1.64 at 1.4940564219795658 (float64).
 UNARY(lgamma, log_gamma, 1)
 
 KERNEL(lgamma_r, 1, IN(DTYPE), OUT(DTYPE, LW_I32)) {
