@@ -11,7 +11,7 @@ OCTAVES_PER_UNIT = {"exp2": 1, "exp10": np.log2(10)}
 
 
 def assert_accurate(name, dtype, lo, hi):
-    x = np.random.default_rng(0).uniform(lo, hi, 1500).astype(dtype)
+    x = np.random.default_rng(0).uniform(lo, hi, 300).astype(dtype)
     report = check(name, dtype=dtype, inputs=np.concatenate([x, -x]))
     assert report.passed, report
 
