@@ -80,6 +80,8 @@ cdef class Arithmetic(Function):
             second = as_array(call, 1, type, 1)
             step = add_step(call, kernel, first, output_index(call))
             step.input[1] = second
+            step.with_constant[0] = self.forms.kernels[<int>CONSTANT_FIRST][clamped][call.variant][type]
+            step.with_constant[1] = self.forms.kernels[<int>CONSTANT_SECOND][clamped][call.variant][type]
         else:
             step = add_step(call, kernel, first, output_index(call))
             if clamped and not c.LW_IS_FLOAT(type):

@@ -63,6 +63,7 @@ cdef extern from "runtime/program.h" nogil:
         ptrdiff_t input[LW_MAX_INPUTS]
         ptrdiff_t output[LW_MAX_OUTPUTS]
         lw_scalar constant[LW_MAX_CONSTANTS]
+        const lw_kernel *with_constant[2]
 
     ctypedef struct lw_program:
         int ndim

@@ -53,7 +53,7 @@ def float_cases(n: int, dtype: str, name: str, symbol: str, constant: bool) -> I
             "lanewise": f"lw.{name}(a, b, clamp=(lo, hi), out=out)",
             "numba": loop,
             "numba-parallel": loop,
-            "xnnpack": name if dtype != "float64" else None,
+            "xnnpack": name if dtype == "float32" or (not wide and symbol in "+*") else None,
             "copy": moved,
         })  # fmt: skip
 

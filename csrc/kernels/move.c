@@ -66,7 +66,7 @@ INLINE void fill(char *to, const char *from, ptrdiff_t n) {
 
 INLINE void copy_adjacent(char *to, const char *from, ptrdiff_t n) {
   if (n < LANES) {
-    v_store(to, v_load(vec, from, n * SIZE), n * SIZE);
+    v_copy_short(to, from, n * SIZE);
   } else {
     EACH_BLOCK(i, n, LANES) {
       v_store(to + i * SIZE, v_load(vec, from + i * SIZE, sizeof(vec)), sizeof(vec));

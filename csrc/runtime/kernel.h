@@ -23,12 +23,8 @@
 
 #define LW_IS_FLOAT(type) ((type) >= LW_F16)
 #define LW_IS_SIGNED(type) ((type) > LW_BOOL && (type) <= LW_I64 && (type) % 2 == 1)
-#define LW_SIZE(type)                          \
-  ((type) <= LW_I8     ? 1                     \
-   : (type) <= LW_I64  ? 1 << ((type) / 2 - 1) \
-   : (type) <= LW_BF16 ? 2                     \
-   : (type) == LW_F32  ? 4                     \
-                       : 8)
+// In bytes: one hexadecimal digit for each type, from the right.
+#define LW_SIZE(type) (0x84228844221111 >> 4 * (type) & 15)
 
 enum { LW_MAX_INPUTS = 4, LW_MAX_OUTPUTS = 2, LW_MAX_CONSTANTS = 5 };
 

@@ -23,6 +23,8 @@ typedef struct {
   const lw_kernel *kernel;
   ptrdiff_t input[LW_MAX_INPUTS], output[LW_MAX_OUTPUTS];
   lw_scalar constant[LW_MAX_CONSTANTS];
+  // For a kernel of two inputs, optionally: its forms with input 0 or 1 as a first constant.
+  const lw_kernel *with_constant[2];
 } lw_step;
 
 // Outputs follow the inputs among the operands. An output shares memory with an input element for

@@ -12,7 +12,6 @@ enum {
   STREAMED_TILE_BYTES = 2 << 10,
   // Shorter rows are copied together, so that the kernel gets whole vectors.
   LONG_ROW_BYTES = 256,
-  CACHE_LINE = 64,
 };
 
 #define EACH_OPERAND(operand, program)            \
@@ -129,7 +128,7 @@ static void grow_tile(const lw_program *program, const lw_operand *transposed, s
     if (dim < 0) return;
     const size_t others = elements / extent[dim];
     ptrdiff_t grown = transposed ? 2 * extent[dim] : (ptrdiff_t)(capacity / others);
-    if (!transposed && grown > CACHE_LINE) grown -= grown % CACHE_LINE;
+    if (!transposed && grown > LW_CACHE_LINE) grown -= grown % LW_CACHE_LINE;
     if (grown > program->shape[dim] ||
         others * program->shape[dim] <= capacity / (transposed ? 64 : 1))
       grown = program->shape[dim];
@@ -152,54 +151,92 @@ static bool is_dense(const lw_program *program, const lw_operand *operand,
   return true;
 }
 
-void lw_tile(lw_program *program, lw_tiling *tiling) {
-  const lw_operand *output = first_output(program);
-  const size_t widest = widest_element(program);
-  size_t elements = 1;
-  for (int dim = 0; dim < program->ndim; dim++) elements *= program->shape[dim];
-
-  bool streams = false;
-  if (elements * widest <= TILE_BYTES) {
-    tiling->buffer_bytes = elements * widest;
-    for (int dim = 0; dim < program->ndim; dim++) tiling->extent[dim] = program->shape[dim];
-  } else {
-    const lw_operand *transposed = find_transposed(program);
-    streams = lw_streams(program);
-    tiling->buffer_bytes = transposed                            ? LW_MAX_TILE_BYTES
-                           : streams && program->step_count == 1 ? STREAMED_TILE_BYTES
-                                                                 : TILE_BYTES;
-    grow_tile(program, transposed, tiling->buffer_bytes / widest, tiling->extent);
+// Which input of a lone step does not change along long rows, if its kernel has a form for that.
+static int find_row_constant(const lw_program *program) {
+  const lw_step *step = program->steps;
+  if (program->step_count > 1 || !step->with_constant[0]) return -1;
+  for (int k = 0; k < 2; k++) {
+    const lw_operand *operand = &program->operands[step->input[k]];
+    if (operand->strides[0] == 0 && !operand->swapped) return k;
   }
+  return -1;
+}
 
+// Whether an operand has to be copied for each tile, or a step hands its result to another.
+static bool works_in_buffers(const lw_program *program) {
+  EACH_OPERAND(operand, program) {
+    const bool long_rows = program->shape[0] * operand->size >= 2 * LONG_ROW_BYTES;
+    const bool by_rows =
+        long_rows && (operand->strides[0] == operand->size || operand->strides[0] == 0);
+    if (operand->size > 0 && (operand->swapped || !by_rows)) return true;
+  }
+  return program->step_count > 1;
+}
+
+static size_t tile_bytes(const lw_program *program, bool transposes, bool streams) {
+  if (transposes) return LW_MAX_TILE_BYTES;
+  if (streams && program->step_count == 1) return STREAMED_TILE_BYTES;
+  return works_in_buffers(program) ? TILE_BYTES : LW_MAX_TILE_BYTES;
+}
+
+static void choose_extents(const lw_program *program, size_t widest, lw_tiling *tiling) {
+  size_t bytes = widest;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    bytes *= tiling->extent[dim] = program->shape[dim];
+    tiling->count[dim] = 1;
+  }
+  tiling->buffer_bytes = bytes;
+  tiling->tiles = 1;
+  tiling->streams = false;
+  tiling->skew = 0;
+  if (bytes <= TILE_BYTES) return;
+
+  const lw_operand *transposed = find_transposed(program), *output = first_output(program);
+  tiling->streams = lw_streams(program);
+  tiling->buffer_bytes = tile_bytes(program, transposed, tiling->streams);
+  grow_tile(program, transposed, tiling->buffer_bytes / widest, tiling->extent);
+
+  const ptrdiff_t head = -(uintptr_t)output->data % LW_CACHE_LINE / output->size;
   const bool long_row =
       program->shape[0] > 4 * tiling->extent[0] && output->strides[0] == output->size;
-  const ptrdiff_t head = -(uintptr_t)output->data % CACHE_LINE / output->size;
-  tiling->skew = long_row && head > 0 && head < tiling->extent[0] ? tiling->extent[0] - head : 0;
-
-  int outer_dims = 0;
-  tiling->tiles = 1;
-  tiling->row_dim = 0;
+  if (long_row && head > 0 && head < tiling->extent[0]) tiling->skew = tiling->extent[0] - head;
   for (int dim = 0; dim < program->ndim; dim++) {
     const ptrdiff_t span = program->shape[dim] + (dim == 0 ? tiling->skew : 0);
-    tiling->count[dim] = span == tiling->extent[dim] ? 1 : (span - 1) / tiling->extent[dim] + 1;
-    tiling->tiles *= tiling->count[dim];
-    if (dim > 0 && tiling->extent[dim] > 1) {
-      outer_dims++;
-      tiling->row_dim = dim;
-    }
+    tiling->tiles *= tiling->count[dim] = (span - 1) / tiling->extent[dim] + 1;
   }
+}
 
-  const bool has_rows = outer_dims == 1 && tiling->extent[0] * widest >= LONG_ROW_BYTES;
+void lw_tile(lw_program *program, lw_tiling *tiling) {
+  const size_t widest = widest_element(program);
+  choose_extents(program, widest, tiling);
+
+  int outer_dims = 0;
+  tiling->row_dim = 0;
+  for (int dim = 1; dim < program->ndim; dim++) {
+    if (tiling->extent[dim] == 1) continue;
+    outer_dims++;
+    tiling->row_dim = dim;
+  }
+  const size_t row_bytes = tiling->extent[0] * widest;
+  const bool has_rows = outer_dims == 1 && row_bytes >= LONG_ROW_BYTES;
+  tiling->row_constant = has_rows ? find_row_constant(program) : -1;
+  // Unless the kernel is called for each row anyway, a short repeated row is copied once, and kept.
+  const bool keeps_rows =
+      tiling->tiles > 1 && tiling->row_constant < 0 && row_bytes < 2 * LONG_ROW_BYTES;
+
   EACH_OPERAND(operand, program) {
     if (operand->swapped) {
       operand->access = LW_BUFFERED;
     } else if (is_dense(program, operand, tiling->extent)) {
-      operand->access = streams && operand >= output ? LW_STREAMED : LW_DENSE;
+      const bool streamed = tiling->streams && operand >= first_output(program);
+      operand->access = streamed ? LW_STREAMED : LW_DENSE;
     } else {
-      // A repeated row is better copied once, and kept.
       const bool in_place = has_rows && operand->strides[0] == operand->size &&
-                            (operand->strides[tiling->row_dim] != 0 || tiling->tiles == 1);
+                            !(keeps_rows && operand->strides[tiling->row_dim] == 0);
       operand->access = in_place ? LW_BY_ROWS : LW_BUFFERED;
     }
+  }
+  if (tiling->row_constant >= 0) {
+    program->operands[program->steps->input[tiling->row_constant]].access = LW_ROW_CONSTANT;
   }
 }

@@ -3,14 +3,15 @@
 
 #include "program.h"
 
-enum { LW_MAX_TILE_BYTES = 32 << 10 };
+enum { LW_MAX_TILE_BYTES = 32 << 10, LW_CACHE_LINE = 64 };
 
 // How a kernel reaches an operand's part of a tile.
 enum {
-  LW_DENSE,     // in place, in one piece
-  LW_BY_ROWS,   // in place, a row at a time
-  LW_BUFFERED,  // through a copy
-  LW_STREAMED,  // an output in one piece, through a copy that bypasses the caches
+  LW_DENSE,         // in place, in one piece
+  LW_BY_ROWS,       // in place, a row at a time
+  LW_ROW_CONSTANT,  // one value a row, as the constant of a step's `with_constant`
+  LW_BUFFERED,      // through a copy
+  LW_STREAMED,      // an output in one piece, through a copy that bypasses the caches
 };
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
   size_t tiles;
   size_t buffer_bytes;  // enough for a tile of any operand or temporary
   int row_dim;          // the dimension that LW_BY_ROWS steps along
+  int row_constant;     // which input of the only step is LW_ROW_CONSTANT, or -1
+  bool streams;
   // The first tile of a row is this much shorter, so that the others start on a cache line.
   ptrdiff_t skew;
 } lw_tiling;

@@ -152,3 +152,6 @@ INLINE void store_bytes(void *to, vu8 x, size_t bytes) {
 }
 #define v_load(type, from, bytes) ((type)load_bytes(from, bytes))
 #define v_store(to, x, bytes) store_bytes(to, (vu8)(x), bytes)
+INLINE void v_copy_short(void *to, const void *from, size_t bytes) {
+  store_bytes(to, load_bytes(from, bytes), bytes);
+}

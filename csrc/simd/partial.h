@@ -3,11 +3,11 @@
 #pragma once
 
 // Two fixed moves that overlap cover any size between them, without a call.
-INLINE void copy_short(uint8_t *to, const uint8_t *from, size_t bytes) {
+INLINE void v_copy_short(void *to, const void *from, size_t bytes) {
   UNROLLED for (size_t piece = VECTOR_BYTES / 2; piece > 0; piece /= 2) {
     if (bytes >= piece) {
       memcpy(to, from, piece);
-      memcpy(to + bytes - piece, from + bytes - piece, piece);
+      memcpy((char *)to + bytes - piece, (const char *)from + bytes - piece, piece);
       return;
     }
   }
@@ -16,7 +16,7 @@ INLINE void copy_short(uint8_t *to, const uint8_t *from, size_t bytes) {
 OUT_OF_LINE vu8 load_any(const void *from, size_t bytes) {
   uint8_t padded[VECTOR_BYTES] = {0};
   if (bytes == VECTOR_BYTES) return load_fixed(from, VECTOR_BYTES);
-  copy_short(padded, from, bytes);
+  v_copy_short(padded, from, bytes);
   return load_fixed(padded, VECTOR_BYTES);
 }
 
@@ -24,7 +24,7 @@ OUT_OF_LINE void store_any(void *to, vu8 x, size_t bytes) {
   if (bytes == VECTOR_BYTES) {
     memcpy(to, &x, VECTOR_BYTES);
   } else {
-    copy_short(to, (const uint8_t *)&x, bytes);
+    v_copy_short(to, &x, bytes);
   }
 }
 

@@ -71,3 +71,4 @@ PORTABLE_LOOKUP_PAIR
     if ((bytes) != 0) memcpy(to, &lane_, sizeof lane_); \
   })
 INLINE void v_stream(void *to, vu8 x) { v_store(to, x, 1); }
+INLINE void v_copy_short(void *to, const void *from, size_t bytes) { memcpy(to, from, bytes); }

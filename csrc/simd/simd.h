@@ -72,8 +72,8 @@
 
 // Also, with fixed types:
 //   vu64 v_mul_low32(vu64, vu64)   the whole product of each lane's low 32 bits
-//   vf32 v_recip_estimate(vf32)    within 2^-11 where x and the result are normal, exact for 0
-//   vf32 v_rsqrt_estimate(vf32)    and inf. Their bits depend on the CPU: for lw.approx only.
+//   vf32 v_recip_estimate(vf32)    within 1.5 * 2^-12 where x and the result are normal, exact for
+//   0 vf32 v_rsqrt_estimate(vf32)    and inf. Their bits depend on the CPU: for lw.approx only.
 
 // ---- Conversions ----
 
@@ -130,6 +130,7 @@
 // Touch the first `bytes` bytes only; what the other lanes load is unspecified.
 //   type v_load(type, const void *, size_t bytes)
 //   void v_store(void *, vector, size_t bytes)
+//   void v_copy_short(void *, const void *, size_t bytes)  for less than a vector
 // A store that bypasses the caches, to an address aligned to VECTOR_BYTES. A sequentially
 // consistent fence must follow before another thread reads it.
 //   void v_stream(void *, vu8)
