@@ -12,6 +12,7 @@ import lanewise
 
 COMMANDS = {
     "info": "show the CPU's features, the variants and the one chosen",
+    "bench": "time functions beside NumPy",
     "conform": "measure the error of math functions and judge it",
 }
 USAGE_ERROR = 2
@@ -37,11 +38,6 @@ def _run(argv: Sequence[str] | None) -> int:
     return status
 
 
-def _complain(message: str) -> None:
-    # The carriage return takes the place of a progress line that was cut short.
-    print(f"\rlanewise: {' '.join(message.split())}", file=sys.stderr)
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     try:
@@ -51,8 +47,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt:
-        _complain("interrupted")
-        return 128 + signal.SIGINT
+        message, status = "interrupted", 128 + signal.SIGINT
     except (ValueError, TypeError, OSError, ImportError, MemoryError, OverflowError) as error:
-        _complain(str(error) or type(error).__name__)
-        return USAGE_ERROR
+        message, status = str(error) or type(error).__name__, USAGE_ERROR
+    # Only now are the command's frames gone, and with them its progress line.
+    print("lanewise:", *message.split(), file=sys.stderr)
+    return status

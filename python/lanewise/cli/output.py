@@ -1,10 +1,12 @@
 """What the commands print: results on standard output, progress on standard error."""
 
 import sys
+import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+SECONDS_BETWEEN_UPDATES = 0.5
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -16,11 +18,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def progress(items: Collection[T], label: str) -> Iterator[T]:
-    """Yield the items, showing the share that is done."""
-    shown = None
-    for done, item in enumerate(items):
-        if (percent := 100 * done // len(items)) != shown:
-            shown = percent
-            print(f"\r{label} {percent:3}%", end="", file=sys.stderr, flush=True)
-        yield item
-    print(f"\r{'':{len(label) + 5}}\r", end="", file=sys.stderr, flush=True)
+    """Yield the items, showing the share that is done. A short job shows nothing."""
+    line, shown_at = "", time.monotonic()
+    try:
+        for done, item in enumerate(items):
+            if time.monotonic() - shown_at >= SECONDS_BETWEEN_UPDATES:
+                line, shown_at = f"{label} {100 * done // len(items):3}%", time.monotonic()
+                print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            yield item
+    finally:
+        if line:
+            print(f"\r{'':{len(line)}}\r", end="", file=sys.stderr, flush=True)
