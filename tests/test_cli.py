@@ -18,9 +18,6 @@ def _one_call_per_timing(monkeypatch):
     monkeypatch.setattr(bench, "ROUNDS", 1)
     monkeypatch.setattr(bench, "SECONDS_PER_RUN", 1e-9)
     monkeypatch.setattr(output, "SECONDS_BETWEEN_UPDATES", float("inf"))
-    threads = lw.get_num_threads()
-    yield
-    lw.set_num_threads(threads)
 
 
 @pytest.fixture
@@ -71,7 +68,7 @@ def test_every_function_agrees_with_numpy_in_every_dtype(run):
     assert {result["function"] for result in json.loads(text)["results"]} == public
 
 
-def test_bench_figures(run, monkeypatch):
+def test_bench_figures(run, monkeypatch, restore_threads):
     monkeypatch.setattr(bench, "best_times", lambda timers: [1e-6, 3e-6])
     argv = "bench", "Clip", "--dtypes", "F64,", "u8", "--sizes", "1k", "--variant", "all"
     report = json.loads(run(*argv, "--threads", "3", "--json")[1])

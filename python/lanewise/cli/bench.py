@@ -188,12 +188,12 @@ def run(args: argparse.Namespace) -> int:
         options.check_plot(args.plot)
     objections = {pair: _objection(*pair) for pair in product(names, dtypes)}
     skipped = list(filter(None, objections.values()))
-    cases = [(*pair, size) for pair, reason in objections.items() if not reason for size in sizes]
+    cases = list(product([pair for pair, reason in objections.items() if not reason], sizes))
     if not cases:
         raise ValueError(f"cannot time {skipped[0]}")
 
     results = []
-    for name, dtype, size in progress(cases, "timing"):
+    for (name, dtype), size in progress(cases, "timing"):
         for workload, variant in product(makers()[name](size, dtype), variants):
             with lw.use_variant(variant), np.errstate(all="ignore"):
                 results.append(_measure(name, workload, dtype, size))

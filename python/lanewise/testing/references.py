@@ -73,6 +73,10 @@ def _skipping(function: Callable[[Array, Array], Array], side: int) -> Formula:
     return formula
 
 
+def _where(dtype: DType, condition: Array, x: Array, other: Array) -> Array:
+    return np.where(condition == 0, other, x)
+
+
 def _cast(to: str, dtype: DType, x: Array) -> Array:
     return converted(x, parse_dtype(to))
 
@@ -117,7 +121,7 @@ def _formulas() -> dict[str, Formula]:
         "min4_skip": _skipping(_minimum, 1),
         "max4_skip": _skipping(_maximum, 0),
         "kept": lambda dtype, x, skip: exact(~_is_skipped(x, skip)),
-        "wherec": lambda dtype, condition, x, other: np.where(condition == 0, other, x),
+        "wherec": _where,
         "clamp": lambda dtype, x, lo, hi: _clamp(x, lo, hi),
     }
     return {

@@ -1,0 +1,17 @@
+# Older CPUs get the best variant that they can run, and no instruction that they lack.
+source .ci/common.sh
+
+# OpenBLAS would obey this rather than the emulated CPU, and crash.
+unset OPENBLAS_CORETYPE
+
+on_x86() {
+  if [ "$OTHER" = x86_64 ]; then
+    "$OTHER_ROOT/python" "$@"
+  else
+    qemu-x86_64 "$(command -v python)" "$@"
+  fi
+}
+
+QEMU_CPU=Nehalem,check=off on_x86 .ci/dispatch.py sse4 scalar
+QEMU_CPU=SandyBridge,check=off on_x86 .ci/dispatch.py sse4 scalar
+QEMU_CPU=Haswell,check=off on_x86 .ci/dispatch.py avx2 sse4 scalar

@@ -1,0 +1,12 @@
+# Debian's packages, and the environment with everything that the tests can use.
+source .ci/common.sh
+
+apt-get update -qq
+DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+  ccache clang gcc libc6-dev libclang-rt-dev make python3-dev python3-venv qemu-user \
+  "gcc-${OTHER/_/-}-linux-gnu" "libc6-dev-$OTHER_DEBIAN-cross" >/dev/null
+
+make .venv/build.stamp
+if [ "$(uname -m)" = x86_64 ]; then
+  .venv/bin/pip install --quiet torch==2.13.0
+fi

@@ -1,0 +1,2 @@
+make test PYTEST_ARGS=--quiet
+make run
