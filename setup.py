@@ -6,6 +6,7 @@ import shlex
 import sysconfig
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import numpy
@@ -40,16 +41,20 @@ def variants() -> dict[str, list[str]]:
 
 def units() -> list[tuple[Path, str, list[str]]]:
     """Each compilation: its source, its object folder and its flags."""
-    found = [(source, "runtime", []) for source in sorted(Path("csrc/runtime").glob("*.c"))]
+    found = []
     for source in sorted(Path("csrc").rglob("*.c")):
-        for dtypes in re.findall(r"^// dtypes: (.*)$", source.read_text(), re.MULTILINE):
-            for variant, flags in variants().items():
-                for dtype in dtypes.split():
-                    macros = [
-                        *(f"-DVARIANT={variant}", f'-DVARIANT_HEADER="{variant}.h"'),
-                        *(f"-DDTYPE=LW_{dtype.upper()}", f"-DDTYPE_NAME={dtype}"),
-                    ]
-                    found.append((source, f"{variant}/{dtype}", flags + macros))
+        if source.parent.name == "runtime":
+            found.append((source, "runtime", []))
+            continue
+        listed = re.search(r"^// dtypes: (.*)$", source.read_text(), re.MULTILINE)
+        if not listed:
+            raise ValueError(f"{source} has no line that starts with '// dtypes: '")
+        for (variant, flags), dtype in product(variants().items(), listed[1].split()):
+            macros = [
+                *(f"-DVARIANT={variant}", f'-DVARIANT_HEADER="{variant}.h"'),
+                *(f"-DDTYPE=LW_{dtype.upper()}", f"-DDTYPE_NAME={dtype}"),
+            ]
+            found.append((source, f"{variant}/{dtype}", flags + macros))
     return found
 
 

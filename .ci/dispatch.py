@@ -1,4 +1,4 @@
-"""Check that this CPU has exactly the variants named, and that every kernel of the best one runs."""
+"""Check that this CPU has exactly the variants named, and that the best one's kernels run."""
 
 import sys
 
