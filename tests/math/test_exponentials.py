@@ -11,8 +11,8 @@ OCTAVES_PER_UNIT = {"exp2": 1, "exp10": np.log2(10)}
 
 
 def assert_accurate(name, dtype, lo, hi):
-    x = np.random.default_rng(0).uniform(lo, hi, 300).astype(dtype)
-    report = check(name, dtype=dtype, inputs=np.concatenate([x, -x]))
+    x = np.random.default_rng(0).uniform(lo, hi, 1000).astype(dtype)
+    report = check(name, dtype=dtype, samples=0, inputs=np.concatenate([x, -x]))
     assert report.passed, report
 
 
