@@ -182,6 +182,11 @@ def steps(x):
     return [stride for stride, length in zip(x.strides, x.shape, strict=True) if length > 1]
 
 
+def test_stepped_items_of_every_size(rng):
+    for size in range(1, 70):
+        check(noise(rng, (5, 14), f"V{size}")[:, ::2], [2, 3], [0, 1])
+
+
 def test_broadcast_input(rng):
     for shape in [(), (90,), (7, 1), (3, 1, 90)]:
         x = np.broadcast_to(noise(rng, shape, "u2"), (3, 7, 90))

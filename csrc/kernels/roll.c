@@ -8,6 +8,8 @@ enum {
   TILE = VECTORS * LANES,
   // Twice a place in the row has to fit a lane.
   SHORT_ROW = LANES > 1 ? 128 : 0,
+  // From here on, the call to memcpy pays.
+  LIBRARY_COPY = 8 * LANES,
 };
 
 INLINE void copy_vector(char *to, const char *from) {
@@ -15,7 +17,7 @@ INLINE void copy_vector(char *to, const char *from) {
 }
 
 INLINE void copy_bytes(char *to, const char *from, size_t n) {
-  if (LANES == 1 || n < LANES) {
+  if (LANES == 1 || n < LANES || n >= LIBRARY_COPY) {
     memcpy(to, from, n);
   } else {
     copy_vector(to, from);

@@ -3,7 +3,6 @@
 #include "roll.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cpu.h"
@@ -13,8 +12,6 @@
 enum {
   CACHE_LINE = 64,
   SHORTEST_RUN = 64,
-  // The executor would move a complex128 in two halves.
-  WIDE_ITEM = 16,
   // A block this small is not worth two kernel calls. Many at a time get a pass in the cache.
   SMALL_BLOCK = 2 << 10,
   // A longer row is two plain copies, which threads can share.
@@ -163,23 +160,46 @@ static inline void move_run(walk *w, const char *from, char *to, ptrdiff_t bytes
   }
 }
 
-static bool has_wide_items(const lw_roll *roll) {
-  return roll->dims[0].extent == WIDE_ITEM && roll->dims[0].shift == 0;
+// Short, and no single integer: a complex128, or a pixel of three bytes.
+static bool has_compound_items(const lw_roll *roll) {
+  const lw_roll_dim *item = roll->dims;
+  return item->shift == 0 && item->extent < SHORTEST_RUN && 8 % item->extent != 0;
+}
+
+// Two moves that overlap cover any size from one `piece` to two.
+static inline void move_items(const lw_roll_dim *dim, const char *from, char *to, ptrdiff_t count,
+                              size_t size, size_t piece) {
+  const ptrdiff_t from_step = dim->from_step, to_step = dim->to_step;
+  _Pragma("GCC unroll 2") for (ptrdiff_t i = 0; i < count; i++) {
+    memcpy(to + i * to_step, from + i * from_step, piece);
+    if (size == piece) continue;
+    memcpy(to + i * to_step + size - piece, from + i * from_step + size - piece, piece);
+  }
 }
 
 // Moves `count` units, which follow each other along `dim`.
-static inline void move_units(walk *w, const lw_roll_dim *dim, const char *from, char *to,
-                              ptrdiff_t count) {
-  const ptrdiff_t unit = w->bytes[w->passes], from_step = dim->from_step, to_step = dim->to_step;
+static void move_units(walk *w, const lw_roll_dim *dim, const char *from, char *to,
+                       ptrdiff_t count) {
+  const ptrdiff_t unit = w->bytes[w->passes];
   if (count == 0) return;
   if (w->passes < w->dense) {
     move_run(w, from, to, count * unit);
-  } else if (has_wide_items(w->roll)) {
-    _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < count; i++) {
-      memcpy(to + i * to_step, from + i * from_step, WIDE_ITEM);
+  } else if (unit >= SHORTEST_RUN) {
+    for (ptrdiff_t i = 0; i < count; i++) {
+      move_run(w, from + i * dim->from_step, to + i * dim->to_step, unit);
     }
+  } else if (unit > 32) {
+    move_items(dim, from, to, count, unit, 32);
+  } else if (unit > 16) {
+    move_items(dim, from, to, count, unit, 16);
+  } else if (unit == 16) {
+    move_items(dim, from, to, count, 16, 16);
+  } else if (unit > 8) {
+    move_items(dim, from, to, count, unit, 8);
+  } else if (unit > 4) {
+    move_items(dim, from, to, count, unit, 4);
   } else {
-    for (ptrdiff_t i = 0; i < count; i++) move_run(w, from + i * from_step, to + i * to_step, unit);
+    move_items(dim, from, to, count, 3, 2);
   }
 }
 
@@ -216,9 +236,7 @@ static void move_share(void *context, lw_queue *queue) {
 static bool suits_runs(const walk *w) {
   const lw_roll *roll = w->roll;
   if (w->dense == roll->ndim || w->bytes[w->dense] >= SHORTEST_RUN) return true;
-  // A transposed input needs the executor's tiles.
-  const ptrdiff_t step = labs(roll->dims[1].from_step);
-  return has_wide_items(roll) && (roll->ndim == 2 || step <= labs(roll->dims[2].from_step));
+  return w->dense == 1 && has_compound_items(roll);
 }
 
 static void move_runs(walk *w, size_t work) {
@@ -242,11 +260,12 @@ static void move_runs(walk *w, size_t work) {
 
 // ---- Strided boxes ----
 
-static void copy_box(const lw_roll *box, const char *from, char *to, bool threaded) {
+static void execute_copy(const lw_roll *box, size_t work) {
   const int log_size = __builtin_ctzll(box->dims[0].extent | 8);
   ptrdiff_t from_steps[LW_MAX_DIMS], to_steps[LW_MAX_DIMS];
-  lw_operand operands[] = {{.data = (char *)from, .strides = from_steps, .size = 1 << log_size},
-                           {.data = to, .strides = to_steps, .size = 1 << log_size}};
+  lw_operand operands[] = {
+      {.data = (char *)box->from, .strides = from_steps, .size = 1 << log_size},
+      {.data = box->to, .strides = to_steps, .size = 1 << log_size}};
   lw_step step = {.kernel = box->kernels->add_constant[log_size], .input = {0}, .output = {1}};
   lw_program program = {.ndim = box->ndim,
                         .operands = operands,
@@ -263,23 +282,30 @@ static void copy_box(const lw_roll *box, const char *from, char *to, bool thread
   }
   program.shape[0] >>= log_size;
   from_steps[0] = to_steps[0] = 1 << log_size;
-  lw_run(&program, threaded ? lw_work(&program) : 0);
+  lw_run(&program, work);
 }
 
-// Cuts dimension `index` and each after it in two: the part that wraps, and the rest.
-static void copy_boxes(lw_roll *box, int index, bool carry, const char *from, char *to,
-                       bool threaded) {
-  if (index == box->ndim) return copy_box(box, from, to, threaded);
-  lw_roll_dim *dim = &box->dims[index];
-  const ptrdiff_t extent = dim->extent, shift = dim->shift + carry;
-  if ((dim->extent = shift) > 0) {
-    copy_boxes(box, index + 1, box->carries, from + (extent - shift) * dim->from_step, to,
-               threaded);
+// Cuts dimension `index` and each after it in two: the part that wraps, and the rest. `work` is
+// that of the dimensions before it.
+static void copy_boxes(const lw_roll *roll, lw_roll *box, int index, bool carry, size_t work) {
+  if (index == roll->ndim) {
+    lw_roll_copy(box, work);
+    return;
   }
-  if ((dim->extent = extent - shift) > 0) {
-    copy_boxes(box, index + 1, false, from, to + shift * dim->to_step, threaded);
+  const lw_roll_dim *dim = &roll->dims[index];
+  const ptrdiff_t shift = dim->shift + carry, kept = dim->extent - shift;
+  if (shift > 0) {
+    box->dims[index] = (lw_roll_dim){shift, 0, dim->from_step, dim->to_step};
+    box->from += kept * dim->from_step;
+    copy_boxes(roll, box, index + 1, roll->carries, work * shift);
+    box->from -= kept * dim->from_step;
   }
-  dim->extent = extent;
+  if (kept > 0) {
+    box->dims[index] = (lw_roll_dim){kept, 0, dim->from_step, dim->to_step};
+    box->to += shift * dim->to_step;
+    copy_boxes(roll, box, index + 1, false, work * kept);
+    box->to -= shift * dim->to_step;
+  }
 }
 
 bool lw_roll_copy(const lw_roll *given, size_t work) {
@@ -297,8 +323,13 @@ bool lw_roll_copy(const lw_roll *given, size_t work) {
   }
   if (!roll.carries && suits_runs(&w)) {
     move_runs(&w, work);
+  } else if (!roll.carries && !lw_roll_moves(&roll)) {
+    execute_copy(&roll, work);
   } else {
-    copy_boxes(&roll, 0, false, roll.from, roll.to, work > 0);
+    lw_roll box;
+    lw_roll_assign(&box, &roll);
+    box.carries = false;
+    copy_boxes(&roll, &box, 0, false, work ? 2 : 0);
   }
   return true;
 }

@@ -2,6 +2,8 @@
 // item are a dimension like the others.
 #pragma once
 
+#include <string.h>
+
 #include "program.h"
 
 // One more for an item's bytes, and one for cutting a dimension in two.
@@ -41,3 +43,15 @@ bool lw_roll_in_place(const lw_roll *roll);
 // The same roll in the fewest dimensions. The first has steps of 1, if need be with an extent of 1,
 // and the others follow in the output's order unless they carry.
 void lw_roll_simplify(const lw_roll *given, lw_roll *simple);
+
+static inline bool lw_roll_moves(const lw_roll *roll) {
+  for (int i = 0; i < roll->ndim; i++) {
+    if (roll->dims[i].shift != 0) return true;
+  }
+  return false;
+}
+
+// Copies only the dimensions that are in use.
+static inline void lw_roll_assign(lw_roll *to, const lw_roll *from) {
+  memcpy(to, from, offsetof(lw_roll, dims) + from->ndim * sizeof(lw_roll_dim));
+}

@@ -24,10 +24,6 @@ static ptrdiff_t shifted(const lw_roll_dim *dim, ptrdiff_t count) {
   return dim->shift ? (ptrdiff_t)((unsigned __int128)count * dim->shift % dim->extent) : 0;
 }
 
-static void assign(lw_roll *to, const lw_roll *from) {
-  memcpy(to, from, offsetof(lw_roll, dims) + from->ndim * sizeof(lw_roll_dim));
-}
-
 // ---- Cycles of blocks ----
 
 // A block is the dimensions before `cut` and a strip of up to `width` indices of that one.
@@ -85,7 +81,7 @@ static void turn(const cycles *c, size_t cycle, ptrdiff_t first, ptrdiff_t count
   }
 
   lw_roll along, save, restore;
-  assign(&along, c->roll);
+  lw_roll_assign(&along, c->roll);
   along.ndim = c->cut + 1;
   const ptrdiff_t left = c->starts[c->cut] - start[c->cut];
   along.dims[c->cut].extent = left < c->width ? left : c->width;
@@ -100,8 +96,8 @@ static void turn(const cycles *c, size_t cycle, ptrdiff_t first, ptrdiff_t count
     return;
   }
 
-  assign(&save, &along);
-  assign(&restore, &along);
+  lw_roll_assign(&save, &along);
+  lw_roll_assign(&restore, &along);
   for (ptrdiff_t i = 0, step = 1; i <= c->cut; step *= along.dims[i++].extent) {
     save.dims[i].to_step = restore.dims[i].from_step = step;
     save.dims[i].shift = 0;
@@ -168,7 +164,7 @@ static void roll_matrix(const lw_roll *roll, int cut, ptrdiff_t first, ptrdiff_t
   if (columns.extent == 0) return;
   const ptrdiff_t step = roll->dims[cut].to_step;
   lw_roll view;
-  assign(&view, roll);
+  lw_roll_assign(&view, roll);
   view.from = view.to += first * step;
   view.dims[cut] = (lw_roll_dim){columns.extent, columns.shift, step, step};
   view.dims[view.ndim++] = (lw_roll_dim){rows.extent, rows.shift, pitch * step, pitch * step};
@@ -209,9 +205,8 @@ static bool joins_block(const lw_roll_dim *dim, ptrdiff_t block) {
 static void roll_in_place(const lw_roll *given) {
   lw_roll roll;
   lw_roll_simplify(given, &roll);
-  int rolled = 0, cut = 0;
-  for (int i = 0; i < roll.ndim; i++) rolled += roll.dims[i].shift != 0;
-  if (rolled == 0) return;
+  if (!lw_roll_moves(&roll)) return;
+  int cut = 0;
   ptrdiff_t block = 1;
   while (cut < roll.ndim && joins_block(&roll.dims[cut], block)) block *= roll.dims[cut++].extent;
   if (cut == roll.ndim) roll.dims[roll.ndim++] = (lw_roll_dim){1, 0, 0, 0};
@@ -252,7 +247,7 @@ bool lw_roll_in_place(const lw_roll *given) {
   }
   lw_roll digits, view;
   lw_roll_simplify(given, &digits);
-  assign(&view, &digits);
+  lw_roll_assign(&view, &digits);
   view.carries = false;
   for (int i = 0; i < view.ndim; i++) view.dims[i].shift = 0;
   roll_digits(&view, &digits, 0, false, view.to);
