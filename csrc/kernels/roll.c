@@ -6,8 +6,8 @@ enum {
   LANES = LANES_OF(vec),
   VECTORS = UNROLL(4),
   TILE = VECTORS * LANES,
-  // Twice a place in the row has to fit a lane.
-  SHORT_ROW = LANES > 1 ? 128 : 0,
+  // Rows up to this long are blended. Twice a place in the row has to fit a lane.
+  SHORT_ROW = TILE < 128 ? TILE : 128,
   // From here on, the call to memcpy pays.
   LIBRARY_COPY = 8 * LANES,
 };
