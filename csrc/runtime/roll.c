@@ -75,7 +75,7 @@ typedef struct {
   int dense;   // this many dimensions are contiguous in both arrays
   int passes;  // and this many are rolled by the kernel
   bool streams;
-  ptrdiff_t ahead;  // how far to prefetch the input; 0 if it fits the cache
+  ptrdiff_t ahead;  // how far to prefetch the input, or 0
   // In the dimensions before each. A unit is what the kernel's dimensions span, or else a byte.
   ptrdiff_t bytes[LW_ROLL_DIMS + 1], units[LW_ROLL_DIMS];
 
@@ -243,12 +243,14 @@ static void move_runs(walk *w, size_t work) {
   const lw_roll *roll = w->roll;
   const bool outgrows_cache =
       work >= LW_PARALLEL_WORK && work > lw_cache_bytes() && w->bytes[w->dense] >= SMALL_BLOCK;
-  // A rolled row is not read in order, so the prefetches stay a whole one ahead.
-  const ptrdiff_t row = w->bytes[1] <= 2 * LONG_COPY ? w->bytes[1] : 0;
-  w->ahead = outgrows_cache ? greater(row, PREFETCH_DISTANCE) : 0;
   w->streams = outgrows_cache && roll->cold_output;
   w->passes = roll->ndim > 1 && w->bytes[1] <= LONGEST_ROW;
   while (w->passes + 1 < w->dense && w->bytes[w->passes + 1] <= SMALL_BLOCK) w->passes++;
+  // A rolled row is not read in order, so the prefetches stay a whole one ahead. Plain copies of
+  // long rows are faster without them.
+  const ptrdiff_t row = w->bytes[1] <= 2 * LONG_COPY ? w->bytes[1] : 0;
+  const bool prefetches = w->streams || (outgrows_cache && w->passes > 0);
+  w->ahead = prefetches ? greater(row, PREFETCH_DISTANCE) : 0;
   size_t units = 1;
   for (int i = w->passes; i < roll->ndim; units *= roll->dims[i++].extent) w->units[i] = units;
   if (work < LW_PARALLEL_WORK) {
