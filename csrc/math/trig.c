@@ -12,7 +12,7 @@ INLINE vec reduced_cos(angle r) {
   return v_fnma(r.hi, v_fms(r.hi, 0.5f, tail), 1);
 }
 
-// sin r = r - r^3 P(r^2). Weighing the excess by the slope gains float64 a margin of 0.15 ULP.
+// sin r = r - r^3 P(r^2). Weighing the excess by the slope gains float64 a margin of 0.1 ULP.
 INLINE vec reduced_sin(angle r) {
   const vec square = flushed_square(r.hi);
   const vec excess = LANE_BITS == 64 ? r.excess * reduced_cos(r) : r.excess;
@@ -24,10 +24,13 @@ INLINE vec sine(vec x __attribute__((unused)), angle r) {
 }
 
 // sin(k pi/2 + r) is +-sin r or +-cos r, with |r| <= pi/4.
+// Worst error: 0.873 ULP at 0x1.dc937p+119 (float32), 0.735 ULP at -0x1.61ab02bae892ap+442
+// (float64).
 INLINE angle sin_angle(vec x) { return reduce(x, QUADRANTS, 0); }
 UNARY_STAGED(sin, sin_angle, sine)
 
 // cos x = sin(x + pi/2).
+// Worst error: 0.879 ULP at 0x1.8727a4p+28 (float32), 0.748 ULP at -0x1.54dce0a6dc9e4p+7 (float64).
 INLINE angle cos_angle(vec x) { return reduce(x, QUADRANTS, 1); }
 UNARY_STAGED(cos, cos_angle, sine)
 
@@ -41,6 +44,8 @@ INLINE void second_stage_sincos(position at, angle r) {
 STAGED_KERNEL(sincos, IN(DTYPE), OUT(DTYPE, DTYPE))
 
 // tan(k pi/4 + r) follows from tan r = r + r^3 T(r^2), with |r| <= pi/8.
+// Worst error: 0.721 ULP at 0x1.8836eep+113 (float32), 0.664 ULP at -0x1.2f3a6bd3188b2p+6
+// (float64).
 INLINE angle reduced_tan(vec x) {
   const angle r = reduce(x, OCTANTS, 0);
   const vec square = flushed_square(r.hi);

@@ -3,10 +3,9 @@
 from functools import cache
 
 import gmpy2
+import lanewise as lw
 import numpy as np
 import pytest
-
-import lanewise as lw
 
 NAMES = ["sin", "cos", "tan"]
 
