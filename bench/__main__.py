@@ -25,7 +25,14 @@ def measure(group: str, results: Path, selection: str, avx2: bool) -> int:
     return subprocess.call(
         [
             *(sys.executable, "-m", "pytest", HERE / "test_cases.py", "-q", "--tb=short"),
-            *("-k", selection, "--benchmark-quiet", f"--benchmark-json={results}"),
+            *(
+                "-k",
+                selection,
+                "--benchmark-quiet",
+                "-p",
+                "no:cacheprovider",
+                f"--benchmark-json={results}",
+            ),
         ],
         env=os.environ | {"BENCH_GROUPS": group} | (HELD_TO_AVX2 if avx2 else {}),
         stdout=sys.stderr,

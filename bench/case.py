@@ -22,8 +22,9 @@ class Case:
     code: Mapping[str, str | Sequence[str] | None]
     # Statements that make views of the data. They are not timed, except that JAX fuses them.
     views: str = ""
-    # The difference allowed between results, beyond a few roundings.
+    # The absolute and the relative difference allowed between results; None is a few roundings.
     tolerance: float = 0.0
+    rounding: float | None = None
     # 1 holds every contender to one thread; None leaves each its default.
     threads: int | None = None
     # The most time to spend on one contender, unless a few calls take longer.

@@ -36,12 +36,12 @@ def data_and_result(index):
     return data, as_numpy(eval(*peers.prepare(*case.entries()[0], case, data))).copy()
 
 
-def assert_agree(actual, expected, tolerance):
+def assert_agree(actual, expected, case):
     assert actual.shape == expected.shape
     some = slice(None, None, max(1, actual.size // 100_003) | 1)
     rounding = {"bfloat16": 2e-2, "float16": 3e-3, "float32": 1e-5}.get(expected.dtype.name, 1e-12)
     actual, expected = (x.flat[some].astype(float) for x in (actual, expected))
-    assert np.allclose(actual, expected, rounding, tolerance, equal_nan=True)
+    assert np.allclose(actual, expected, case.rounding or rounding, case.tolerance, equal_nan=True)
 
 
 @pytest.mark.parametrize(
@@ -61,10 +61,10 @@ def test_case(benchmark, index, contender, code):
         expression, variables = peers.prepare(contender, code, case, data)
         result = eval(expression, variables)
         if contender != "copy":
-            assert_agree(as_numpy(result), expected, case.tolerance)
+            assert_agree(as_numpy(result), expected, case)
         del result
 
-        if case.threads != 1 and expected.size > 16_384:
+        if case.threads != 1 and len(case.code) > 2 and expected.size > 16_384:
             time.sleep(SETTLE_SECONDS)
         timer = Timer(expression, globals=variables)
         once = min(timer.repeat(2, 1))
