@@ -10,6 +10,7 @@ from lanewise._dispatch import use_variant as use_variant
 from lanewise._dispatch import variants as variants
 from lanewise._exact import *
 from lanewise._exponential import *
+from lanewise._interop import threadpoolctl as _threadpoolctl
 from lanewise._kernels import kernels as kernels
 from lanewise._roll import *
 from lanewise._threads import get_num_threads as get_num_threads
@@ -17,6 +18,8 @@ from lanewise._threads import set_num_threads as set_num_threads
 from lanewise._trigonometric import *
 
 __version__ = "0.1.0"
+
+_threadpoolctl.register_when_imported(__version__)
 
 if not _typing.TYPE_CHECKING:  # type checkers read the imports, and cannot follow this
     __all__ = [name for name in dir() if not name.startswith("_")]
