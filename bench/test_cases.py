@@ -40,7 +40,10 @@ def assert_agree(actual, expected, case):
     assert actual.shape == expected.shape
     some = slice(None, None, max(1, actual.size // 100_003) | 1)
     rounding = {"bfloat16": 2e-2, "float16": 3e-3, "float32": 1e-5}.get(expected.dtype.name, 1e-12)
-    actual, expected = (x.flat[some].astype(float) for x in (actual, expected))
+    # NumPy answers some mixed calls in a wider type.
+    actual, expected = (
+        x.flat[some].astype(expected.dtype).astype(float) for x in (actual, expected)
+    )
     assert np.allclose(actual, expected, case.rounding or rounding, case.tolerance, equal_nan=True)
 
 

@@ -1,4 +1,5 @@
 # A call's outputs: allocating them as NumPy would, or checking the caller's.
+from libc.stdlib cimport labs
 
 
 cdef extern from "numpy/arrayobject.h":
@@ -30,8 +31,8 @@ cdef int compare_dims(Call *call, int a, int b) noexcept:
     cdef ptrdiff_t along_a, along_b
     for index in range(call.program.inputs):
         if not call.arguments[index].is_single:
-            along_a = abs(stride_from_end(call.arguments[index].array, a))
-            along_b = abs(stride_from_end(call.arguments[index].array, b))
+            along_a = labs(stride_from_end(call.arguments[index].array, a))
+            along_b = labs(stride_from_end(call.arguments[index].array, b))
             if along_a != 0 and along_b != 0:
                 if along_a >= along_b:
                     return -1

@@ -10,7 +10,7 @@ cdef extern from "runtime/roll.h" nogil:
 
     ctypedef struct lw_roll_kernels:
         c.lw_kernel_fn roll
-        const c.lw_kernel *add_constant[4]
+        const c.lw_kernel *copy[4]
         const c.lw_movers *movers
 
     ctypedef struct lw_roll:
@@ -159,14 +159,13 @@ cdef class Roll(Function):
     def __init__(self, declaration, foreign):
         super().__init__(declaration, foreign)
         self.nin = 1
-        cdef Operation addc = operation("addc")
         cdef int variant, size, type
         for variant in range(len(variant_names)):
             self.kernels[variant].roll = operation("roll").kernels[variant][c.LW_U8].run
             self.kernels[variant].movers = &movers[variant]
             for size in range(4):
                 type = integer_type(1 << size, False)
-                self.kernels[variant].add_constant[size] = addc.kernels[variant][type]
+                self.kernels[variant].copy[size] = casts[variant][type][type]
 
     cdef object plan(self, Call *call, PyObject **arguments):
         x, out = <object>arguments[0], <object>arguments[3]

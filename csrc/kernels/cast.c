@@ -33,7 +33,7 @@ INLINE void cast(position at, int to) {
 }
 
 #define CAST(name, to) \
-  KERNEL(cast_##name, 2, IN(DTYPE), OUT(to)) { cast(at, to); }
+  KERNEL(cast_##name, 2, IN(DTYPE), OUT(to), .is_copy = to == DTYPE) { cast(at, to); }
 CAST(u8, LW_U8)
 CAST(i8, LW_I8)
 CAST(u16, LW_U16)

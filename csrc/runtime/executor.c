@@ -23,6 +23,9 @@ enum {
   FLAT_PIECE = 1024,
 };
 _Static_assert(BUFFERS *(LW_MAX_TILE_BYTES + BUFFER_GAP) <= LW_SCRATCH_BYTES, "scratch too small");
+_Static_assert((FIRST_OUTPUT_BUFFER + 1) * (LW_MAX_TILE_BYTES + BUFFER_GAP) <=
+                   LW_SCRATCH_BYTES - LW_HELD_BYTES,
+               "a copy would overwrite the held block");
 
 #define EACH_INPUT(k, kernel) for (int k = 0; k < LW_MAX_INPUTS && (kernel)->inputs[k]; k++)
 #define EACH_OUTPUT(k, kernel) for (int k = 0; k < LW_MAX_OUTPUTS && (kernel)->outputs[k]; k++)
@@ -39,6 +42,10 @@ static inline void advance(const lw_kernel *kernel, lw_args *args, ptrdiff_t ele
 // Leaves the arrays of `args` anywhere.
 static inline void call(const lw_kernel *kernel, size_t n, lw_args *args) {
   const size_t size = LW_SIZE(kernel->outputs[0]);
+  if (kernel->is_copy && n * size >= ALIGNED_RUN_BYTES) {
+    memmove(args->output[0], args->input[0], n * size);
+    return;
+  }
   const size_t head = (-(uintptr_t)args->output[0] % LW_CACHE_LINE) >> __builtin_ctz(size);
   if (n * size >= ALIGNED_RUN_BYTES && head > 0) {
     kernel->run(head, args);
@@ -97,7 +104,8 @@ static char *gathered(walker *w, size_t index) {
   return to;
 }
 
-static inline view locate(walker *w, ptrdiff_t array, int type, bool *by_rows) {
+static inline __attribute__((always_inline)) view locate(walker *w, ptrdiff_t array, int type,
+                                                         bool *by_rows) {
   const ptrdiff_t dense_step = w->extent[0] * LW_SIZE(type);
   if (array < 0) {
     return (view){w->scratch + (FIRST_TEMPORARY + LW_TEMPORARY(array)) * w->buffer_step,
@@ -156,7 +164,18 @@ static void run_with_row_constant(const walker *w, const lw_step *step, const vi
   }
 }
 
+// A copy into a dense output needs no buffer in between.
+static inline bool gather_directly(const walker *w, const lw_step *step) {
+  if (!step->kernel->is_copy || w->program->step_count > 1) return false;
+  const lw_operand *from = &w->program->operands[step->input[0]];
+  const lw_operand *to = &w->program->operands[step->output[0]];
+  if (to->access != LW_DENSE || from->access == LW_DENSE) return false;
+  lw_transfer(w->program, from, w->extent, origin(w, from), origin(w, to), LW_GATHER);
+  return true;
+}
+
 static inline void run_step(walker *w, const lw_step *step) {
+  if (gather_directly(w, step)) return;
   const lw_kernel *kernel = step->kernel;
   view inputs[LW_MAX_INPUTS], outputs[LW_MAX_OUTPUTS] = {0};
   bool by_rows = false;
@@ -200,22 +219,26 @@ static inline void move_to(walker *w, size_t index) {
   }
 }
 
-static void run_tiles(void *context, lw_queue *queue) {
-  const tiled_job *job = context;
-  walker w;
-  w.program = job->program;
-  w.tiling = &job->tiling;
-  w.buffer_step = (job->tiling.buffer_bytes + BUFFER_GAP) / LW_CACHE_LINE * LW_CACHE_LINE;
-  w.scratch = lw_scratch();
-  if (!w.scratch) return;
-  for (int i = 0; i < INPUT_BUFFERS; i++) w.held[i].operand = NULL;
-  for (size_t index, end; lw_take(queue, &index, &end);) {
-    for (; index < end; index++) {
-      move_to(&w, index);
-      for (size_t i = 0; i < w.program->step_count; i++) run_step(&w, &w.program->steps[i]);
-    }
+static inline bool begin_walk(walker *w, const tiled_job *job) {
+  w->program = job->program;
+  w->tiling = &job->tiling;
+  w->buffer_step = (job->tiling.buffer_bytes + BUFFER_GAP) / LW_CACHE_LINE * LW_CACHE_LINE;
+  for (int i = 0; i < INPUT_BUFFERS; i++) w->held[i].operand = NULL;
+  return (w->scratch = lw_scratch());
+}
+
+static void walk(walker *w, size_t begin, size_t end) {
+  for (size_t index = begin; index < end; index++) {
+    move_to(w, index);
+    for (size_t i = 0; i < w->program->step_count; i++) run_step(w, &w->program->steps[i]);
   }
-  if (job->tiling.streams) atomic_thread_fence(memory_order_seq_cst);
+}
+
+static void run_tiles(void *context, lw_queue *queue) {
+  walker w;
+  if (!begin_walk(&w, context)) return;
+  for (size_t begin, end; lw_take(queue, &begin, &end);) walk(&w, begin, end);
+  if (w.tiling->streams) atomic_thread_fence(memory_order_seq_cst);
 }
 
 // A single kernel on contiguous arrays needs no tiles.
@@ -262,11 +285,16 @@ size_t lw_work(const lw_program *program) {
 }
 
 static __attribute__((noinline)) bool run_tiled(lw_program *program, size_t work) {
-  if (!lw_scratch()) return false;
   tiled_job job;
+  walker w;
   job.program = program;
   lw_tile(program, &job.tiling);
-  lw_parallel(run_tiles, &job, job.tiling.tiles, work);
+  if (!begin_walk(&w, &job)) return false;
+  if (work < LW_PARALLEL_WORK && !job.tiling.streams) {
+    walk(&w, 0, job.tiling.tiles);
+  } else {
+    lw_parallel(run_tiles, &job, job.tiling.tiles, work);
+  }
   return true;
 }
 

@@ -1,6 +1,7 @@
 // What a kernel is, and the list of them all. Every kernel has the one signature.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -55,6 +56,7 @@ typedef struct {
   uint8_t dtype;
   // Time beyond that of moving the data, as the bytes that could be copied in it, per element.
   uint8_t cost;
+  bool is_copy;         // a cast to the same type, which the executor has quicker ways to do
   uint16_t batch_tile;  // elements in one turn of the main loop
   // The operands' types, up to the first LW_NONE. A kernel that lists no inputs is the runtime's
   // own and is not offered to users.

@@ -268,7 +268,7 @@ static void execute_copy(const lw_roll *box, size_t work) {
   lw_operand operands[] = {
       {.data = (char *)box->from, .strides = from_steps, .size = 1 << log_size},
       {.data = box->to, .strides = to_steps, .size = 1 << log_size}};
-  lw_step step = {.kernel = box->kernels->add_constant[log_size], .input = {0}, .output = {1}};
+  lw_step step = {.kernel = box->kernels->copy[log_size], .input = {0}, .output = {1}};
   lw_program program = {.ndim = box->ndim,
                         .operands = operands,
                         .inputs = 1,

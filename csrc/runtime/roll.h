@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
   lw_kernel_fn roll;
-  const lw_kernel *add_constant[4];  // by log2 of the integer's size; adding 0 makes a copy
+  const lw_kernel *copy[4];  // by log2 of the element's size
   const lw_movers *movers;
 } lw_roll_kernels;
 

@@ -11,7 +11,7 @@ enum {
   SMALLEST_BLOCK = 2 << 10,
   USUAL_BLOCK = 16 << 10,
   // Held at the end of the scratch memory, clear of the two tiles that lw_roll_copy may need.
-  LARGEST_BLOCK = 256 << 10,
+  LARGEST_BLOCK = LW_HELD_BYTES,
   // Fewer cycles than this are cut into stretches, so that threads can share them.
   FEWEST_ITEMS = 16,
   SHORTEST_STRETCH = 16,
