@@ -1,8 +1,8 @@
 # Planners for cast and affine.
 
 
-cdef int numeric_type(name, dtype) except -1:
-    cdef int type = type_of(dtype)
+cdef inline int numeric_type(name, dtype) except -1:
+    cdef int type = type_of(<cnp.dtype>dtype)
     if type <= c.LW_BOOL:
         raise TypeError(
             f"{name} is {dtype}, expected float16, bfloat16, float32, float64 or an integer type"

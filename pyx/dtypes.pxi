@@ -41,9 +41,11 @@ cdef int other_type_of(cnp.dtype dtype) except -1:
     return c.LW_NONE
 
 
-cdef cnp.dtype parse_dtype(spec):
-    if isinstance(spec, cnp.dtype):
-        return spec
+cdef inline object parse_dtype(spec):
+    return spec if cnp.PyArray_DescrCheck(spec) else parse_other_dtype(spec)
+
+
+cdef object parse_other_dtype(spec):
     if type(spec) is type and spec in dtype_by_class:
         return dtype_by_class[spec]
     if isinstance(spec, str) and len(spec) > 3:

@@ -24,7 +24,7 @@ cdef inline ptrdiff_t stride_from_end(PyArray *array, int back) noexcept:
     return 0 if dim < 0 or array_shape(array)[dim] == 1 else array_strides(array)[dim]
 
 
-cdef int compare_dims(Call *call, int a, int b) noexcept:
+cdef inline int compare_dims(Call *call, int a, int b) noexcept:
     """1 if every input that has a say steps less along a than b, -1 if one does not, else 0."""
     cdef int verdict = 0
     cdef size_t index
@@ -40,11 +40,12 @@ cdef int compare_dims(Call *call, int a, int b) noexcept:
     return verdict
 
 
-cdef object new_array_like_inputs(Call *call, dtype, int type):
+cdef inline object new_array_like_inputs(Call *call, dtype, int type):
     """NumPy's order "K": the inputs' order in memory, or C order where they disagree."""
     cdef int order[c.LW_MAX_DIMS]
     cdef cnp.npy_intp strides[c.LW_MAX_DIMS]
     cdef int back, place, inner, verdict
+    cdef bint c_order = True
     for back in range(call.ndim):
         place = back
         for inner in range(back - 1, -1, -1):
@@ -56,6 +57,9 @@ cdef object new_array_like_inputs(Call *call, dtype, int type):
         for inner in range(back, place, -1):
             order[inner] = order[inner - 1]
         order[place] = back
+        c_order &= place == back
+    if c_order:
+        return new_array(dtype, call.ndim, call.shape, NULL)
     cdef cnp.npy_intp stride = c.LW_SIZE(type)
     for place in range(call.ndim):
         strides[call.ndim - 1 - order[place]] = stride

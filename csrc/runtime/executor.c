@@ -174,7 +174,7 @@ static inline bool gather_directly(const walker *w, const lw_step *step) {
   return true;
 }
 
-static inline void run_step(walker *w, const lw_step *step) {
+static inline __attribute__((always_inline)) void run_step(walker *w, const lw_step *step) {
   if (gather_directly(w, step)) return;
   const lw_kernel *kernel = step->kernel;
   view inputs[LW_MAX_INPUTS], outputs[LW_MAX_OUTPUTS] = {0};

@@ -7,11 +7,11 @@
 static pthread_key_t key;
 static bool has_key;
 
-static void create_key(void) { has_key = pthread_key_create(&key, free) == 0; }
+__attribute__((constructor)) static void create_key(void) {
+  has_key = pthread_key_create(&key, free) == 0;
+}
 
 char *lw_scratch(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, create_key);
   if (!has_key) return NULL;
   void *memory = pthread_getspecific(key);
   if (memory) return memory;
