@@ -3,14 +3,13 @@
 import math
 from fractions import Fraction
 
+import lanewise as lw
 import numpy as np
 import pytest
 
-import lanewise as lw
-
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_hypot_overflows_exactly_where_the_rounded_result_does(dtype, variant, rng):
+def test_hypot_overflows_exactly_where_the_rounded_result_does(dtype, each_variant, rng):
     info = np.finfo(dtype)
     digits = info.nmant + 1
     limit = 2**digits - Fraction(1, 2)
@@ -23,5 +22,5 @@ def test_hypot_overflows_exactly_where_the_rounded_result_does(dtype, variant, r
     assert np.isinf(lw.hypot(*sides)).tolist() == expected
 
 
-def test_float64_tgamma_gives_every_factorial_that_it_can_hold(variant):
+def test_float64_tgamma_gives_every_factorial_that_it_can_hold(each_variant):
     assert lw.tgamma(np.arange(1.0, 24.0)).tolist() == [math.factorial(n) for n in range(23)]
