@@ -1,5 +1,4 @@
-# The planner for min_n and max_n: the inputs are folded into a tile, up to four at a time.
-from cpython.sequence cimport PySequence_Fast_ITEMS
+# The planner for min_n and max_n: the inputs are folded into a tile, up to eight at a time.
 
 cdef enum:
     BEST = FIRST_RESULT_TEMPORARY
@@ -9,15 +8,17 @@ cdef enum:
 @cython.final
 cdef class Extremum(Function):
     """(arrays, skip, clamp, out)"""
-    cdef Operation two, three, four, four_skipping, clamp, kept, where, either
+    # By the number of inputs; a lone one is taken twice.
+    cdef list plain, skipping
+    cdef Operation two, clamp, kept, where, either
     cdef int harmless
 
     def __init__(self, declaration, foreign, str op):
         super().__init__(declaration, foreign)
         self.two = operation(op)
-        self.three = operation(op + "3")
-        self.four = operation(op + "4")
-        self.four_skipping = operation(op + "4_skip")
+        counts = [max(count, 2) for count in range(c.LW_MAX_INPUTS + 1)]
+        self.plain = [self.two if count == 2 else operation(f"{op}{count}") for count in counts]
+        self.skipping = [operation(f"{op}{count}_skip") for count in counts]
         self.clamp = operation("clamp")
         self.kept = operation("kept")
         self.where = operation("wherec")
@@ -35,7 +36,7 @@ cdef class Extremum(Function):
         if not arrays:
             raise ValueError("arrays is empty, expected at least one array")
         arguments[0] = <PyObject *>arrays
-        if is_plain_out(arrays) and is_plain(<object>arguments[3]):
+        if is_plain(arrays) and is_plain(<object>arguments[3]):
             return self.compute(arguments)
         return self.delegate(arguments)
 
@@ -69,10 +70,9 @@ cdef class Extremum(Function):
             filled += 1
             if filled < c.LW_MAX_INPUTS and index + 1 < call.program.inputs:
                 continue
-            op = (self.four_skipping if skip != NULL else self.four if filled == 4
-                  else self.three if filled == 3 else self.two)
+            op = <Operation>(self.plain if skip == NULL else self.skipping)[filled]
             step = add_step(call, kernel_of(call, op, type), group[0], c.LW_TEMPORARY(BEST))
-            for k in range(1, c.LW_MAX_INPUTS):
+            for k in range(1, max(filled, 2)):
                 step.input[k] = group[min(k, filled - 1)]
             if skip != NULL:
                 step.constant[0] = skip[0]

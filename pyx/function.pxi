@@ -67,7 +67,7 @@ cdef class Function:
         for index in range(self.nin):
             if not is_plain(<object>arguments[index]):
                 return self.delegate(arguments)
-        if not is_plain_out(<object>arguments[len(self.parameters) - 1]):
+        if not is_plain(<object>arguments[len(self.parameters) - 1]):
             return self.delegate(arguments)
         return self.compute(arguments)
 
@@ -83,15 +83,6 @@ cdef class Function:
     @cython.final
     cdef object delegate(self, PyObject **arguments):
         return self.foreign(self, [<object>arguments[i] for i in range(len(self.parameters))])
-
-
-cdef inline bint is_plain_out(out) noexcept:
-    if type(out) is not tuple:
-        return is_plain(out)
-    for item in <tuple>out:
-        if not is_plain(item):
-            return False
-    return True
 
 
 cdef inline Py_ssize_t find_keyword(Function function, name) except -2:

@@ -1,6 +1,7 @@
 # A call's inputs: reading them, their common shape and their common type.
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
 
 cdef extern from "numpy/arrayobject.h":
@@ -47,12 +48,24 @@ cdef struct Call:
 cdef object memmap = np.memmap
 
 
-cdef inline bint is_plain(given) noexcept:
+cdef inline bint is_plain(given, int depth=0) noexcept:
     """Whether the core reads it directly; other libraries' objects go through Python first."""
     if Py_TYPE(given) == &PyArray_Type or type(given) is float or type(given) is int:
         return True
-    return (given is None or type(given) is bool or type(given) is list or type(given) is tuple
-            or type(given) is memmap or isinstance(given, cnp.generic))
+    return given is None or is_otherwise_plain(given, depth)
+
+
+cdef bint is_otherwise_plain(given, int depth) noexcept:
+    cdef Py_ssize_t index
+    if type(given) is not list and type(given) is not tuple:
+        return type(given) is bool or type(given) is memmap or isinstance(given, cnp.generic)
+    # A list may hide masked arrays, or hold itself.
+    if depth > c.LW_MAX_DIMS:
+        return False
+    for index in range(PySequence_Fast_GET_SIZE(given)):
+        if not is_plain(<object>PySequence_Fast_ITEMS(given)[index], depth + 1):
+            return False
+    return True
 
 
 cdef inline void begin_call(Call *call, names, int variant) noexcept:

@@ -64,7 +64,7 @@ cdef bint is_much_repeated(Call *call, PyArray *array) noexcept:
     cdef int dim
     for dim in range(call.ndim):
         total *= call.shape[dim]
-    return call.program.inputs <= c.LW_MAX_INPUTS and size <= 16384 and total >= 4 * size + 4096
+    return call.program.inputs <= 3 and size <= 16384 and total >= 4 * size + 4096
 
 
 cdef object cast_array(int variant, PyArray *array, int type):

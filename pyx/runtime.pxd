@@ -84,6 +84,7 @@ cdef extern from "runtime/pool.h" nogil:
         LW_MAX_THREADS, LW_PARALLEL_WORK
     void lw_set_threads(int)
     int lw_get_threads()
+    bint lw_set_serial(bint)
 
 
 cdef extern from "runtime/cpu.h" nogil:

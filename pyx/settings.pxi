@@ -43,6 +43,10 @@ def set_threads(int count):
     c.lw_set_threads(count)
 
 
+def set_serial(bint serial):
+    return c.lw_set_serial(serial)
+
+
 def x86_registers():
     return c.lw_read_x86_registers()
 

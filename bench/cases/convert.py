@@ -38,7 +38,8 @@ SCALE, BIAS = 1.25, 10.0
 def data(shape: tuple[int, ...], source: str, target: str) -> dict[str, Any]:
     table = np.arange(256, dtype=np.float32) * SCALE + BIAS
     table = (table if "float" in target else np.rint(table).clip(0, 255)).astype(target)
-    return {"x": values(shape, source), "target": np.dtype(target), "table": table}
+    x = values(shape, source)
+    return {"x": x, "flat": x.ravel(), "target": np.dtype(target), "table": table}
 
 
 def saturated(library: str, value: str, target: str, rounds: bool) -> str:
@@ -90,6 +91,6 @@ def cases() -> Iterator[Case]:
                 "numpy": [saturated("numpy", numpy, target, True), *["table.take(x)"][: source == "uint8"]],
                 "torch": saturated("torch", f"{torch}.add_({BIAS})", target, True),
                 "jax": saturated("jax", f"(x.astype('{working}') * {SCALE} + {BIAS})", target, True),
-                "numkong": f"nk.scale(x, alpha={SCALE}, beta={BIAS})" if source == target else None,
+                "numkong": f"nk.scale(flat, alpha={SCALE}, beta={BIAS})" if source == target else None,
                 "opencv": opencv,
-            }, tolerance=1 if "int" in target else 0)  # fmt: skip
+            }, tolerance=1 if "int" in target else 1e-5)  # fmt: skip

@@ -49,7 +49,7 @@ def cases() -> Iterator[Case]:
                 "numpy": chain.replace("LIB", "np"),
                 "torch": chain.replace("LIB", "torch") if dtype != "uint16" else None,
                 "jax": None if into else nested.replace(pair, f"jnp.{pair}"),
-                "numexpr": f"ne.evaluate('{nested}'{out})" if dtype[-2:] in ("32", "64") else None,
+                "numexpr": f"ne.evaluate('{nested}'{out})" if native and "float" in dtype else None,
                 "numba": loop,
                 "numba-parallel": loop,
                 "copy": f"x0.nbytes * {inputs + 1}" if into and inputs * n >= 32 * Mi else None,

@@ -1,5 +1,6 @@
 """JAX. The code is an expression, compiled by jit, on arrays that are already on its device."""
 
+import re
 from typing import Any
 
 import jax
@@ -12,7 +13,8 @@ jax.config.update("jax_enable_x64", True)
 
 
 def prepare(contender: str, code: str, case: Case, data: dict[str, Any]) -> Prepared:
-    names = [name for name in data if isinstance(data[name], np.ndarray | list) and name != "out"]
+    used = set(re.findall(r"\w+", f"{case.views} {code}"))
+    names = [name for name in data if isinstance(data[name], np.ndarray | list) and name in used]
 
     def traced(*arrays: Any) -> Any:
         variables = with_views(case, data | dict(zip(names, arrays, strict=True)))

@@ -9,25 +9,34 @@
 #define read_x(at) input(at, 0)
 #define read_array input
 #define read_constant constant
-#define write(at, to, y) output(at, 0, y)
+#define write_clamped(at, to, y, lo, hi) output(at, 0, v_clamp(y, lo, hi))
 #else
 #include "convert.h"
 #define WORKING LW_F32
 #define read_x read_f32
 #define read_array(at, k) load_at(vf32, at, k, 4)
 #define read_constant(at, k) v_splat(vf32, (at).args->constant[k].f32)
-#define write write_f32
+
+// For an integer result the bounds are saturated instead, which is done once for the whole loop.
+INLINE void write_clamped(position at, int to, vf32 y, vf32 lo, vf32 hi) {
+  if (LW_IS_FLOAT(to)) {
+    write_f32(at, to, v_clamp(y, lo, hi));
+  } else {
+    const vf32 least = saturated(v_minimum(lo, hi), to), most = saturated(v_clamp(hi, lo, hi), to);
+    write_i32(at, to, v_to_int(v_select(v_eq(y, y), v_lesser(v_greater(y, least), most), 0)));
+  }
+}
 #endif
 
 // The constants are scale and bias, unless those are arrays, and then the bounds.
 #define AFFINE(name, to)                                                                         \
   KERNEL(affine_##name, 2, IN(DTYPE, WORKING, WORKING), OUT(to), CONSTANTS(WORKING, WORKING)) {  \
     const __auto_type y = v_fma(read_x(at), read_array(at, 1), read_array(at, 2));               \
-    write(at, to, v_clamp(y, read_constant(at, 0), read_constant(at, 1)));                       \
+    write_clamped(at, to, y, read_constant(at, 0), read_constant(at, 1));                        \
   }                                                                                              \
   KERNEL(affinec_##name, 2, IN(DTYPE), OUT(to), CONSTANTS(WORKING, WORKING, WORKING, WORKING)) { \
     const __auto_type y = v_fma(read_x(at), read_constant(at, 0), read_constant(at, 1));         \
-    write(at, to, v_clamp(y, read_constant(at, 2), read_constant(at, 3)));                       \
+    write_clamped(at, to, y, read_constant(at, 2), read_constant(at, 3));                        \
   }
 
 #if DTYPE == LW_F64

@@ -106,17 +106,20 @@ INLINE void write_i64(position at, int to, pair_i64 x) {
   }
 }
 
+// Within the integer type's range, with NaN as 0. The highest int32 rounds up to 2^31.
+INLINE vf32 saturated(vf32 x, int to) {
+  if (LW_IS_SIGNED(to)) x = v_select(v_eq(x, x), x, 0);
+  return v_lesser(v_greater(x, (float)lowest_of(to)), (float)highest_of(to));
+}
+
 // For the types that fit float32, and int32.
 INLINE void write_f32(position at, int to, vf32 x) {
   if (to == LW_F32) store_at(at, 0, x, 4);
   if (to == LW_F16) store_at(at, 0, v_to_f16(x), 2);
   if (to == LW_BF16) store_at(at, 0, to_bf16(x), 2);
   if (LW_IS_FLOAT(to)) return;
-  if (LW_IS_SIGNED(to)) x = v_select(v_is_nan(x), 0, x);
-  x = v_greater(x, v_splat(vf32, (float)lowest_of(to)));
-  write_i32(at, to,
-            to == LW_I32 ? v_select(v_ge(x, 0x1p31f), INT32_MAX, v_to_int(x))
-                         : v_to_int(v_lesser(x, v_splat(vf32, (float)highest_of(to)))));
+  const vi32 whole = v_to_int(saturated(x, to));
+  write_i32(at, to, to == LW_I32 ? v_select(v_ge(x, 0x1p31f), INT32_MAX, whole) : whole);
 }
 
 // The bits of a float64, or of the nearest integer of the type.

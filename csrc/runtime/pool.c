@@ -43,6 +43,7 @@ typedef struct {
 } worker;
 
 static atomic_int thread_limit;
+static _Thread_local bool is_serial;
 
 static struct {
   _Alignas(128) _Atomic uint64_t state;
@@ -216,7 +217,7 @@ void lw_parallel(lw_task task, void *context, size_t count, size_t work) {
   size_t threads = work / WORK_PER_THREAD;
   if (threads > count) threads = count;
   if (threads > (size_t)thread_limit) threads = thread_limit;
-  if (threads > 1 && pthread_mutex_trylock(&pool.owner) == 0) {
+  if (threads > 1 && !is_serial && pthread_mutex_trylock(&pool.owner) == 0) {
     run_job(task, context, count, work, start_workers((int)threads));
     pthread_mutex_unlock(&pool.owner);
   } else {
@@ -227,3 +228,9 @@ void lw_parallel(lw_task task, void *context, size_t count, size_t work) {
 
 void lw_set_threads(int count) { thread_limit = count; }
 int lw_get_threads(void) { return thread_limit; }
+
+bool lw_set_serial(bool serial) {
+  const bool before = is_serial;
+  is_serial = serial;
+  return before;
+}

@@ -22,4 +22,9 @@ bool lw_take(lw_queue *queue, size_t *begin, size_t *end);
 
 // The limit on threads, the caller's included: 1 to LW_MAX_THREADS, or 0 until it is set.
 void lw_set_threads(int count);
-int lw_get_threads(void);
+// Exported, since threadpoolctl knows a library by a symbol.
+__attribute__((visibility("default"))) int lw_get_threads(void);
+
+// Keeps this thread's jobs to itself, where the caller has threads of its own. Returns the old
+// value.
+bool lw_set_serial(bool serial);

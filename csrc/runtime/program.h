@@ -6,7 +6,7 @@
 #include "kernel.h"
 #include "move.h"
 
-enum { LW_MAX_DIMS = 64, LW_TEMPORARIES = 6 };
+enum { LW_MAX_DIMS = 64, LW_TEMPORARIES = LW_MAX_INPUTS + LW_MAX_OUTPUTS };
 
 typedef struct {
   char *data;

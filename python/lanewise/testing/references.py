@@ -116,10 +116,9 @@ def _formulas() -> dict[str, Formula]:
     binary |= {"rsubc": _reversed(subtract), "rdivc": _reversed(divide)}
     plain: dict[str, Formula] = {
         **binary,
-        **dict.fromkeys(["min3", "min4"], binary["min"]),
-        **dict.fromkeys(["max3", "max4"], binary["max"]),
-        "min4_skip": _skipping(_minimum, 1),
-        "max4_skip": _skipping(_maximum, 0),
+        **{f"{name}{count}": binary[name] for name in ("min", "max") for count in range(3, 9)},
+        **{f"min{count}_skip": _skipping(_minimum, 1) for count in range(2, 9)},
+        **{f"max{count}_skip": _skipping(_maximum, 0) for count in range(2, 9)},
         "kept": lambda dtype, x, skip: exact(~_is_skipped(x, skip)),
         "wherec": _where,
         "clamp": lambda dtype, x, lo, hi: _clamp(x, lo, hi),
