@@ -88,7 +88,9 @@ class BuildVariants(build_ext):
             return target
 
         # The binding is the longest compilation, so it starts first and runs beside the kernels.
-        binding = (Path(extension.sources[0]), "binding", ["-Wno-unused-parameter"])
+        # Cython tells the included files' tracebacks apart only by their lines in C.
+        flags = ["-Wno-unused-parameter", "-DCYTHON_CLINE_IN_TRACEBACK=1"]
+        binding = (Path(extension.sources[0]), "binding", flags)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = list(pool.map(lambda unit: compile_unit(*unit), [binding, *units()]))
         self.compiler.link_shared_object(

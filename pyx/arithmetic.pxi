@@ -14,6 +14,10 @@ cdef class Forms:
                 memcpy(self.kernels[form][clamped], operation(name + suffix).kernels,
                        sizeof(self.kernels[0][0]))
 
+    cdef inline const c.lw_kernel *find(self, Call *call, int form, bint clamped,
+                                        int type) noexcept:
+        return self.kernels[form][clamped][call.variant][type]
+
 
 cdef enum:
     ARRAYS, CONSTANT_SECOND, CONSTANT_FIRST
@@ -21,6 +25,18 @@ cdef enum:
 
 cdef inline int harmless_side(str op) noexcept:
     return ABOVE if op == "min" else BELOW if op == "max" else INSIDE
+
+
+cdef inline int allowed_side(Call *call, int type, int harmless) except -1:
+    """A number outside the type limits nothing only if some other input is inside."""
+    cdef c.lw_scalar unused
+    cdef size_t index
+    for index in range(call.program.inputs):
+        if call.arguments[index].number == NULL:
+            return harmless
+        if fit(<object>call.arguments[index].number, type, &unused) == INSIDE:
+            return harmless
+    return INSIDE
 
 
 cdef inline int kernel_type(int type) noexcept:
@@ -73,21 +89,22 @@ cdef class Arithmetic(Function):
             read_result_clamp(<object>arguments[2], result_type, bounds)
 
         cdef int form = self.form_of(call, type)
-        cdef ptrdiff_t second, first = as_array(call, form == CONSTANT_FIRST, type, 0, self.harmless)
-        cdef const c.lw_kernel *kernel = self.forms.kernels[form][clamped][call.variant][type]
+        cdef int outside = self.harmless and allowed_side(call, type, self.harmless)
+        cdef ptrdiff_t second, first = as_array(call, form == CONSTANT_FIRST, type, 0, outside)
+        cdef const c.lw_kernel *kernel = self.forms.find(call, form, clamped, type)
         cdef c.lw_step *step
         if form == ARRAYS:
             second = as_array(call, 1, type, 1)
             step = add_step(call, kernel, first, output_index(call))
             step.input[1] = second
-            step.with_constant[0] = self.forms.kernels[<int>CONSTANT_FIRST][clamped][call.variant][type]
-            step.with_constant[1] = self.forms.kernels[<int>CONSTANT_SECOND][clamped][call.variant][type]
+            step.with_constant[0] = self.forms.find(call, CONSTANT_FIRST, clamped, type)
+            step.with_constant[1] = self.forms.find(call, CONSTANT_SECOND, clamped, type)
         else:
             step = add_step(call, kernel, first, output_index(call))
             if clamped and not c.LW_IS_FLOAT(type):
                 step = self.add_saturating_constant(call, step, form, type)
             else:
-                as_constant(call, form == CONSTANT_SECOND, type, self.harmless, step.constant)
+                as_constant(call, form == CONSTANT_SECOND, type, outside, step.constant)
         if clamped:
             memcpy(&step.constant[step.kernel.inputs[1] == c.LW_NONE], bounds, sizeof(bounds))
         return finish(call, result_type, <object>arguments[3])
@@ -202,7 +219,7 @@ cdef class Clip(Function):
                        ptrdiff_t result, int type) except -1:
         cdef int form = CONSTANT_SECOND if call.arguments[index].is_single else ARRAYS
         cdef ptrdiff_t bound = as_array(call, index, type, 1) if form == ARRAYS else 0
-        cdef c.lw_step *step = add_step(call, forms.kernels[form][0][call.variant][type], x, result)
+        cdef c.lw_step *step = add_step(call, forms.find(call, form, False, type), x, result)
         step.input[1] = bound
         step.constant[0] = constant
         return 0

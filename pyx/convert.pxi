@@ -11,13 +11,13 @@ cdef inline int numeric_type(name, dtype) except -1:
 
 
 cdef inline int own_type(Call *call, Py_ssize_t index) except -1:
-    """An input's type. A Python scalar gets the one that NumPy would make an array of."""
+    """An input's type. A Python integer is int64, else uint64, else float64."""
     cdef Argument *argument = &call.arguments[index]
     cdef c.lw_scalar unused
     if argument.number == NULL:
         return argument.type
-    if argument.type != c.LW_F64 and fit(<object>argument.number, c.LW_I64, &unused) == ABOVE:
-        return c.LW_U64
+    if argument.type == c.LW_I64 and fit(<object>argument.number, c.LW_I64, &unused) != INSIDE:
+        return c.LW_F64 if fit(<object>argument.number, c.LW_U64, &unused) else c.LW_U64
     return max(argument.type, <int>c.LW_U8)
 
 

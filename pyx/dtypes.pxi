@@ -55,7 +55,7 @@ cdef object parse_other_dtype(spec):
             return np.dtype(spec)
         except (TypeError, ValueError, SyntaxError):
             pass
-    hint = "; import ml_dtypes first" if spec == "bfloat16" else ""
+    hint = "; import ml_dtypes first" if isinstance(spec, str) and spec == "bfloat16" else ""
     raise TypeError(f"dtype is {spec!r}, expected a NumPy dtype such as float32{hint}")
 
 

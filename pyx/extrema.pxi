@@ -5,6 +5,11 @@ cdef enum:
     ANY_KEPT
 
 
+cdef bint yields_values(given) except -1:
+    """A dict or a DataFrame would yield its labels."""
+    return np.iterable(given) and (not hasattr(given, "keys") or getattr(given, "ndim", 0) == 1)
+
+
 @cython.final
 cdef class Extremum(Function):
     """(arrays, skip, clamp, out)"""
@@ -27,7 +32,7 @@ cdef class Extremum(Function):
 
     cdef object dispatch(self, PyObject **arguments):
         given = <object>arguments[0]
-        if type(given) is not list and type(given) is not tuple and not np.iterable(given):
+        if type(given) is not list and type(given) is not tuple and not yields_values(given):
             raise TypeError(
                 f"arrays is of type {type(given).__name__}, expected an iterable of arrays"
             )
@@ -63,10 +68,10 @@ cdef class Extremum(Function):
     cdef ptrdiff_t fold(self, Call *call, int type, c.lw_scalar *skip) except? -1:
         cdef ptrdiff_t group[c.LW_MAX_INPUTS]
         cdef size_t index
-        cdef int filled = 0, k
+        cdef int filled = 0, k, outside = allowed_side(call, type, self.harmless)
         cdef c.lw_step *step
         for index in range(call.program.inputs):
-            group[filled] = as_array(call, index, type, filled, self.harmless)
+            group[filled] = as_array(call, index, type, filled, outside)
             filled += 1
             if filled < c.LW_MAX_INPUTS and index + 1 < call.program.inputs:
                 continue
@@ -120,9 +125,8 @@ cdef class Extremum(Function):
             argument = &call.arguments[index]
             own_type = argument.type if argument.number == NULL else type
             comparable = holds(own_type, number, &skip)
-            if argument.number != NULL:
-                comparable &= fit(<object>argument.number, type, &argument.value) == INSIDE
-            x = as_array(call, index, kernel_type(own_type), 0, self.harmless)
+            # Any input may be the only one that is kept, so none may lie outside the type.
+            x = as_array(call, index, kernel_type(own_type), 0)
             own_type = kernel_type(own_type)
 
             kept = any_kept if index == 0 else c.LW_TEMPORARY(2)

@@ -75,9 +75,11 @@ cdef class Function:
     cdef inline object compute(self, PyObject **arguments):
         cdef Call call
         begin_call(&call, self.parameters, current_variant())
+        cdef c.lw_flags flags = c.lw_read_flags()
         try:
             return self.plan(&call, arguments)
         finally:
+            c.lw_restore_flags(flags)
             end_call(&call)
 
     @cython.final
@@ -113,4 +115,7 @@ cdef object call_function(Function function, PyObject **args, size_t flagged, Py
     if not valid or missing:
         # The declaration refuses the same arguments, in Python's own words.
         return PyObject_Vectorcall(function.declaration, args, flagged, names)
+    cdef PyObject **out = &arguments[len(function.parameters) - 1]
+    if function.nout == 1 and type(<object>out[0]) is tuple and len(<tuple>out[0]) == 1:
+        out[0] = PyTuple_GET_ITEM(<object>out[0], 0)  # as NumPy's ufuncs allow
     return function.dispatch(arguments)

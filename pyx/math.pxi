@@ -34,13 +34,12 @@ cdef class Math(Function):
                 continue
             types |= 1u << float_holding(argument.type)
             if self.only_f32 and types != 1u << c.LW_F32:
-                raise TypeError(
-                    f"{name_of(call, index)} has dtype {TYPE_NAMES[argument.type]}, expected float32"
-                )
+                given = TYPE_NAMES[argument.type]
+                raise TypeError(f"{name_of(call, index)} has dtype {given}, expected float32")
         return promote_all(types) if types else c.LW_F32 if self.only_f32 else c.LW_F64
 
     @cython.final
-    cdef inline object apply(self, Call *call, int type, out):
+    cdef inline object apply(self, Call *call, int type, out, dtype=None):
         # The 16-bit floats go through float32, unless they have a kernel of their own.
         cdef const c.lw_kernel *kernel = kernel_of(call, self.op, type)
         if kernel == NULL:
@@ -66,7 +65,7 @@ cdef class Math(Function):
                 step.output[k] = c.LW_TEMPORARY(FIRST_RESULT_TEMPORARY + k)
                 add_cast(call, step.output[k], kernel.outputs[k], output_index(call) + k, type)
         if self.nout == 1:
-            return finish(call, result_types[0], out)
+            return finish(call, result_types[0], out, dtype)
         return finish_pair(call, result_types, out)
 
     @cython.final
@@ -116,9 +115,10 @@ cdef class MakeNan(Math):
     cdef object plan(self, Call *call, PyObject **arguments):
         add_input(call, <object>arguments[0])
         cdef int type = c.LW_F32
+        dtype = None
         if <object>arguments[1] is not None:
             dtype = parse_dtype(<object>arguments[1])
             type = type_of(dtype)
             if not c.LW_IS_FLOAT(type):
                 raise TypeError(f"dtype is {dtype}, expected float16, bfloat16, float32 or float64")
-        return self.apply(call, type, <object>arguments[2])
+        return self.apply(call, type, <object>arguments[2], dtype)

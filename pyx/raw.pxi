@@ -13,7 +13,7 @@ cdef PyArray *check_buffer(name, given, int type, cnp.npy_intp size) except NULL
     if not array_flags(<PyArray *>given) & cnp.NPY_ARRAY_C_CONTIGUOUS:
         raise ValueError(f"{name} has strides {given.strides}, expected a contiguous array")
     if size >= 0 and given.size != size:
-        raise ValueError(f"{name} has {given.size} elements, expected {size} as the first input has")
+        raise ValueError(f"{name} has {given.size} elements, expected {size} like input 0")
     return <PyArray *>given
 
 
@@ -44,6 +44,7 @@ cdef class Kernel:
                 f"{len(self.constants)} constants"
             )
         cdef c.lw_args args
+        cdef c.lw_flags flags = c.lw_read_flags()
         cdef cnp.npy_intp size = -1
         for k in range(arrays):
             args.input[k] = array_data(
@@ -71,6 +72,7 @@ cdef class Kernel:
         self.check(size, &args)
         with nogil:
             self.kernel.run(size, &args)
+        c.lw_restore_flags(flags)
         return results if len(results) > 1 else results[0]
 
     cdef int check_overlap(self, result, other) except -1:

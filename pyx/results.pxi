@@ -148,6 +148,11 @@ cdef bint share_memory(a, b) except -1:
     return np.may_share_memory(a, b, 1000)
 
 
+cdef object compact_copy(array):
+    """What a view repeats by broadcasting is copied once."""
+    return array[tuple([slice(None if stride else 1) for stride in array.strides])].copy("K")
+
+
 cdef inline int separate_from_inputs(Call *call, size_t output) except -1:
     """Copy the inputs that writing this output would change before they are read."""
     cdef Argument *out = &call.arguments[output]
@@ -164,5 +169,5 @@ cdef inline int separate_from_inputs(Call *call, size_t output) except -1:
                 and is_same_view(argument.array, out.array)):
             call.program.cold_outputs = False
         elif share_memory(<object>argument.array, <object>out.array):
-            argument.array = keep(call, (<object>argument.array).copy("K"))
+            argument.array = keep(call, compact_copy(<object>argument.array))
     return 0

@@ -92,3 +92,9 @@ cdef extern from "runtime/cpu.h" nogil:
         uint32_t leaf1_ecx, leaf7_ebx, xcr0
     lw_x86_registers lw_read_x86_registers()
     size_t lw_cache_bytes()
+
+
+cdef extern from "runtime/flags.h" nogil:
+    ctypedef unsigned lw_flags
+    lw_flags lw_read_flags()
+    void lw_restore_flags(lw_flags)

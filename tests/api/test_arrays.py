@@ -86,6 +86,7 @@ def test_cast_onto_its_own_memory_with_another_size():
     "call",
     [
         lambda x: lw.add(x, x, out=x),
+        lambda x: lw.add(x, np.broadcast_to(x[0, 0], x.shape), out=x),
         lambda x: lw.add(x[..., 0], 1, out=x[..., 1]),
         lambda x: lw.min_n([x[0], x[1].astype("f4", copy=False), x[2].T.T], out=x[1]),
         lambda x: lw.affine(x[0].view("u2")[..., ::2], [1, 2, 3], 0, out=x[1]),

@@ -133,6 +133,7 @@ def test_affines_default_dtype(source, result):
         (lambda: lw.cast([1], bool), TypeError, "dtype is bool"),
         (lambda: lw.cast([1], complex), TypeError, "dtype is complex128"),
         (lambda: lw.cast([1], "flaot32"), TypeError, "dtype is 'flaot32'"),
+        (lambda: lw.cast([1], np.ones(2)), TypeError, "dtype is array"),
         (lambda: lw.cast([1], None), TypeError, "dtype is None"),
     ],
 )

@@ -107,6 +107,7 @@ def test_empty_arrays_broadcast():
     ("arrays", "skip", "error", "message"),
     [
         ([], None, ValueError, "arrays is empty"),
+        ({0: np.ones(2)}, None, TypeError, "arrays is of type dict"),
         (5, None, TypeError, "arrays is of type int"),
         (None, None, TypeError, "arrays is of type NoneType"),
         ([np.ones(0), np.ones((2, 3))], None, ValueError, r"arrays\[1\] has shape \(2, 3\)"),
@@ -114,6 +115,8 @@ def test_empty_arrays_broadcast():
         ([np.uint8([1])], -9999, OverflowError, "skip is -9999.*uint8"),
         ([np.uint8([1])], np.nan, OverflowError, "skip is nan"),
         ([np.float16([1])], 1e6, OverflowError, "float16"),
+        ([2**63, 2**70], None, OverflowError, r"arrays\[0\] is 9223372036854775808"),
+        ([np.uint8([3]), 300], 3, OverflowError, r"arrays\[1\] is 300"),
         ([np.ones(2)], "x", TypeError, "skip is of type str"),
     ],
 )

@@ -51,6 +51,13 @@ def test_values(function, x, expected):
                 assert np.add(1.0, 1.0) == 2
 
 
+def test_no_flag_is_left_for_the_numpy_loop_that_called():
+    (kernel,) = lw.kernels("div", f32, lw.get_variant())
+    for function in (lambda v: lw.exp(1000.0 + v), lambda v: kernel(f32([v]), f32([v]))):
+        with np.errstate(all="raise"):
+            assert len(np.frompyfunc(function, 1, 1)([0, 1])) == 2
+
+
 def test_a_scalar_that_overflows():
     with pytest.raises(OverflowError):
         lw.divide(np.float16([2048]), 131072.0)
