@@ -41,7 +41,8 @@ def _lazy(name: str, x: Any) -> Any:
         return x
     if kind_of(x) not in (None, "masked"):
         raise wrong_type(name, x, "a plain or a masked array beside a Dask array")
-    return da.from_array(x, chunks=-1)
+    # Dask tries to change the attributes of what it wraps, which the constant forbids.
+    return da.from_array(np.ma.MaskedArray(0.0, True) if x is np.ma.masked else x, chunks=-1)
 
 
 def _on_chunks(operation: Operation, *chunks: Any) -> Any:

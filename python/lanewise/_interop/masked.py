@@ -20,7 +20,7 @@ def apply(operation: Operation, operands: list[Any], outs: Results) -> Results:
 
     results = operation.results([_data(x) for x in operands], tuple(_data(out) for out in outs))
     mask = _result_mask(operation, inputs, results[0])
-    finished = []
+    finished: list[Any] = []
     for result, out in zip(results, outs, strict=True):
         if isinstance(out, MaskedArray):
             out.mask = mask  # a hard mask only grows

@@ -133,7 +133,8 @@ def _on_unlabelled(operation: Operation, operands: list[Any]) -> Results:
     arrays = [x for x in operands if kind_of(x) == "pandas"]
     if not arrays:
         return operation.results(operands)
-    _check_shapes(operation, operands, max(np.shape(x)[-1:] for x in operands))
+    lengths = [np.shape(x)[-1:] for x in operands]
+    _check_shapes(operation, operands, (0,) if (0,) in lengths else max(lengths))
     columns = _columns(operation, operands)
     if any(isinstance(x, pd.Index) for x in arrays):
         return tuple(pd.Index(column, name=_common_name(operands)) for column in columns)
@@ -221,7 +222,7 @@ def _checked(out: Any, result: Any) -> list[Any]:
     for target, column in zip(targets, columns, strict=True):
         holds_na = isinstance(target.array, NULLABLE) and isinstance(column.dtype, np.dtype)
         check_out(_values("out", target) if holds_na else target, column)
-    return [column.array for column in columns]
+    return [column.values for column in columns]
 
 
 def _store(out: Any, columns: list[Any]) -> None:

@@ -27,11 +27,17 @@ def _labelled(operation: Operation, compute: Any, operands: list[Any]) -> Result
         *operands,
         output_core_dims=[()] * operation.nout,
         join=options["arithmetic_join"],
-        dataset_join="inner",
+        dataset_join=options["arithmetic_join"],
+        dataset_fill_value=np.nan,
         keep_attrs=options["keep_attrs"] and "drop_conflicts",
         dask="allowed",
     )
-    return operation.unpacked(returned)
+    results = operation.unpacked(returned)
+    if len({x.name for x in operands if isinstance(x, xr.DataArray)}) > 1:
+        for result in results:
+            if isinstance(result, xr.DataArray):
+                result.name = None  # apply_ufunc takes the first name; the operators take none
+    return results
 
 
 def _data(out: Any) -> Any:
