@@ -1,0 +1,109 @@
+"""Every example in the README, the docs and the public docstrings runs and says what it shows."""
+
+import doctest
+import inspect
+import pydoc
+import re
+import textwrap
+from copy import deepcopy
+from importlib import import_module
+from pathlib import Path
+
+import lanewise as lw
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^( *)```(?:python|pycon)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
+PUBLIC = {
+    f"{module.__name__}.{name}": item
+    for module in [lw, lw.approx, *map(import_module, ["lanewise.testing", "lanewise.conformance"])]
+    for name in module.__all__
+    if callable(item := getattr(module, name))
+}
+FUNCTIONS = {
+    name: item
+    for name, item in PUBLIC.items()
+    if "conformance" not in name and not inspect.isclass(item)
+}
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch, restore_threads):
+    monkeypatch.chdir(tmp_path)
+
+
+def run_doctest(test):
+    report = []
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    assert not runner.run(test, out=report.append, clear_globs=False).failed, "".join(report)
+
+
+def run_page(page):
+    """Run a page's blocks in order, and return the names that they share."""
+    text, names = page.read_text(encoding="utf-8"), {"__name__": "__main__", "lw": lw, "np": np}
+    for block in BLOCK.finditer(text):
+        code, line = textwrap.dedent(block[2]), text.count("\n", 0, block.start(2))
+        if re.search("^>>>", code, re.MULTILINE):
+            test = doctest.DocTestParser().get_doctest(code, {}, page.name, str(page), line)
+            test.globs = names
+            run_doctest(test)
+        else:
+            exec(compile("\n" * line + code, page, "exec"), names)
+    return names
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_of_a_page(page):
+    run_page(page)
+
+
+def test_a_wrong_example_is_caught(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("```python\nx = 1\n```\n\n- a list\n  ```pycon\n  >>> x + 1\n  3\n  ```\n")
+    with pytest.raises(AssertionError, match=r"line 7(?s:.*)Got:\s+2"):
+        run_page(page)
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_the_examples_of_a_docstring(name):
+    names = {"lw": lw, "np": np, name.rpartition(".")[2]: PUBLIC[name]}
+    for test in doctest.DocTestFinder().find(PUBLIC[name], name, False, names):
+        run_doctest(test)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_help_shows_the_signature_and_an_example(name):
+    shown = pydoc.render_doc(FUNCTIONS[name], renderer=pydoc.plaintext)
+    short_name = name.rpartition(".")[2]
+    heading = re.search(rf"^{short_name}\((.*?)\) ->", shown, re.MULTILINE | re.DOTALL)
+    assert heading, shown
+    assert all(
+        parameter in heading[1] for parameter in inspect.signature(FUNCTIONS[name]).parameters
+    )
+    assert re.search(rf"(>>>|\.\.\.) .*\b{short_name}\(", shown), "no example calls it"
+
+
+def test_the_recipes_give_what_their_numpy_forms_give(rng):
+    recipes = run_page(ROOT / "docs/recipes.md")
+    image = rng.integers(256, size=(37, 53, 3), dtype=np.uint8)
+    rasters = rng.integers(-500, 9000, (30, 20, 31), np.int16)
+    rasters[rng.random(rasters.shape) < 0.9] = recipes["NO_DATA"]
+    sound = rng.integers(-32768, 32768, 256, np.int16)
+    # The arguments, and the difference allowed because NumPy rounds more often.
+    trials = {
+        "normalise": ([image, np.float16], 2e-3),
+        "normalise_to_planes": ([image], 1e-6),
+        "to_display": ([rng.integers(6000, size=(37, 53), dtype=np.uint16), 1000, 5001], 0),
+        "amplify": ([sound, 1.75, np.empty_like(sound)], 0),
+        "erode": ([image[..., 0]], 0),
+        "composite": ([rasters], 0),
+        "stream": ([rng.random((9, 13, 17))], 0),
+        "fftshift": ([rng.random((6, 7)) + 1j], 0),
+        "haversine": (list(rng.uniform(-1, 1, (4, 999)) * [[90], [180], [90], [180]]), 1e-8),
+    }
+    assert {f"{name}_numpy" for name in trials} == {x for x in recipes if x.endswith("_numpy")}
+    for name, (arguments, tolerance) in trials.items():
+        actual, expected = (recipes[form](*deepcopy(arguments)) for form in (name, f"{name}_numpy"))
+        np.testing.assert_allclose(actual, expected, 0, tolerance, err_msg=name, strict=True)
