@@ -134,13 +134,13 @@ cdef class Arithmetic(Function):
         cdef int side = fit(number, type, step.constant)
         if side == INSIDE or side == self.harmless:
             return step
-        if number.bit_length() > 64:
+        parts = saturating_parts(self.op, form == CONSTANT_FIRST, number,
+                                 lowest_integer(type), highest_integer(type))
+        if not parts or number.bit_length() > 64:
             out_of_range(name_of(call, index), number, type)
 
         cdef ptrdiff_t source = step.input[0], result = c.LW_TEMPORARY(FIRST_RESULT_TEMPORARY)
         call.program.step_count -= 1
-        parts = saturating_parts(self.op, form == CONSTANT_FIRST, number,
-                                 lowest_integer(type), highest_integer(type))
         for name, part in parts:
             step = add_step(call, kernel_of(call, operation(name), type), source, result)
             source = step.input[1] = result
@@ -164,7 +164,7 @@ cdef list saturating_parts(str op, bint constant_first, number, lowest, highest)
         return [("mulc_minmax", edge), ("mulc_minmax", 2)]
     if op == "sqrdiff":
         return saturating_parts("sub", number > 0, number, lowest, highest) + [("mul_minmax", None)]
-    return [(f"{op}c_minmax", edge)]
+    return [(f"{op}c_minmax", edge)] if op in ("min", "max") else []
 
 
 cdef list saturating_sum(number, lowest, highest):
