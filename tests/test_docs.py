@@ -22,11 +22,7 @@ PUBLIC = {
     for name in module.__all__
     if callable(item := getattr(module, name))
 }
-FUNCTIONS = {
-    name: item
-    for name, item in PUBLIC.items()
-    if "conformance" not in name and not inspect.isclass(item)
-}
+FUNCTIONS = {name: item for name, item in PUBLIC.items() if not inspect.isclass(item)}
 
 
 @pytest.fixture(autouse=True)

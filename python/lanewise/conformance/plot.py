@@ -11,7 +11,13 @@ from lanewise.conformance.report import Report
 
 
 def plot_errors(reports: Sequence[Report], path: str | PathLike[str]) -> None:
-    """Save a panel for each report, which `check` must have made with `trace=True`."""
+    """Save a panel for each report, which `check` must have made with `trace=True`.
+
+    Examples
+    --------
+    >>> from lanewise.conformance import check
+    >>> plot_errors([check("exp", samples=1000, trace=True)], "exp.png")
+    """
     if not reports:
         raise ValueError("there are no reports to plot")
     columns = math.ceil(math.sqrt(len(reports)))

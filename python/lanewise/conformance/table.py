@@ -242,7 +242,13 @@ def _table(fmt: Format) -> dict[str, Row]:
 
 
 def rows(dtype: DTypeLike = "float32") -> list[Row]:
-    """Return the row of every function that exists for `dtype`."""
+    """Return the row of every function that exists for `dtype`.
+
+    Examples
+    --------
+    >>> "exp" in [row.name for row in rows("float64")]
+    True
+    """
     return list(_table(Format.of(dtype)).values())
 
 
@@ -261,7 +267,13 @@ def canonical_name(name: str) -> str:
 
 
 def find_row(name: str, dtype: DTypeLike = "float32") -> Row:
-    """Return one function's row. A function with no row is a ValueError."""
+    """Return one function's row. A function with no row is a ValueError.
+
+    Examples
+    --------
+    >>> find_row("half_exp").name
+    'approx.exp'
+    """
     fmt, key = Format.of(dtype), canonical_name(name)
     if key not in _table(fmt):
         raise ValueError(f"{key} exists for float32 only, not for {fmt.name}")
