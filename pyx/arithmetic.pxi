@@ -97,8 +97,8 @@ cdef class Arithmetic(Function):
             second = as_array(call, 1, type, 1)
             step = add_step(call, kernel, first, output_index(call))
             step.input[1] = second
-            step.with_constant[0] = self.forms.find(call, CONSTANT_FIRST, clamped, type)
-            step.with_constant[1] = self.forms.find(call, CONSTANT_SECOND, clamped, type)
+            step.forms[0] = c.lw_form(self.forms.find(call, CONSTANT_FIRST, clamped, type), 0, 1)
+            step.forms[1] = c.lw_form(self.forms.find(call, CONSTANT_SECOND, clamped, type), 1, 1)
         else:
             step = add_step(call, kernel, first, output_index(call))
             if clamped and not c.LW_IS_FLOAT(type):

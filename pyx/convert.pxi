@@ -90,6 +90,7 @@ cdef class Affine(Function):
             step = add_step(call, kernel_of(call, self.with_arrays[written], read), x, result)
             step.input[1] = scale
             step.input[2] = bias
+            step.forms[0] = c.lw_form(kernel_of(call, self.with_constants[written], read), 1, 2)
             read_clamp(<object>arguments[3], working, &step.constant[0])
         if written != target:
             add_cast(call, result, written, output_index(call), target)

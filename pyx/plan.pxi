@@ -10,7 +10,7 @@ cdef inline c.lw_step *add_step(Call *call, const c.lw_kernel *kernel, ptrdiff_t
     cdef c.lw_step *step = &call.program.steps[call.program.step_count]
     call.program.step_count += 1
     step.kernel = kernel
-    step.with_constant[0] = NULL
+    step.forms[0].kernel = step.forms[1].kernel = NULL
     step.input[0] = first_input
     step.output[0] = output
     return step

@@ -58,12 +58,16 @@ cdef extern from "runtime/program.h" nogil:
         uint8_t size
         bint swapped
 
+    ctypedef struct lw_form:
+        const lw_kernel *kernel
+        int first, count
+
     ctypedef struct lw_step:
         const lw_kernel *kernel
         ptrdiff_t input[LW_MAX_INPUTS]
         ptrdiff_t output[LW_MAX_OUTPUTS]
         lw_scalar constant[LW_MAX_CONSTANTS]
-        const lw_kernel *with_constant[2]
+        lw_form forms[2]
 
     ctypedef struct lw_program:
         int ndim

@@ -11,6 +11,11 @@ enum { SIZE = ELEMENT_SIZE, LANES = LANES_OF(vec) };
 enum { SIDE = LANES < 16 ? LANES : 16 };
 typedef lane block __attribute__((vector_size(SIDE * SIZE), aligned(1)));
 
+// Stepped elements are picked from whole vectors, but for avx2's narrow lanes, which cross its
+// halves slowly.
+enum { STRIP = sizeof(vec) == 32 && SIZE < 4 ? LANES / 2 : LANES };
+typedef lane strip __attribute__((vector_size(STRIP * SIZE), aligned(1)));
+
 typedef struct {
   char *to;
   const char *from;
@@ -32,26 +37,31 @@ INLINE void copy_singly(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t
   for (ptrdiff_t next_ = 0, i = 0; next_ < (n); \
        next_ += (width), i = next_ < (n) - (width) ? next_ : (n) - (width))
 
-// SIDE elements that lie `step` elements apart: -1, or 2 to 4. The last load ends with the last of
+// STRIP elements that lie `step` elements apart: -1, or 2 to 4. The last load ends with the last of
 // them, so that nothing past the array is read.
-INLINE block load_stepped(const char *from, int step) {
+INLINE strip load_stepped(const char *from, int step) {
   if (step == -1) {
-    const block x = load_block(from - (SIDE - 1) * SIZE);
-    return v_permute(x, x, SIDE - 1 - i);
+    const strip x = *(const strip *)(from - (STRIP - 1) * SIZE);
+    return v_permute(x, x, STRIP - 1 - i);
   }
-  block picked = load_block(from);
-  picked = v_permute(picked, picked, i * step % SIDE);
+  const size_t last = (STRIP - 1) * (step - 1);
+  strip picked = *(const strip *)from;
   UNROLLED for (size_t k = 1; k < (size_t)step; k++) {
-    const size_t start =
-        k * SIDE < (SIDE - 1) * step + 1u - SIDE ? k * SIDE : (SIDE - 1) * step + 1u - SIDE;
-    const block next = load_block(from + start * SIZE);
-    picked = v_permute(picked, next, i * step - start < SIDE ? SIDE + i * step - start : i);
+    const size_t start = k * STRIP < last ? k * STRIP : last;
+    const strip next = *(const strip *)(from + start * SIZE);
+    picked = v_permute(picked, next,
+                       i * step - start < STRIP ? STRIP + i * step - start
+                       : k == 1                 ? i * step % STRIP
+                                                : i);
   }
   return picked;
 }
 
 INLINE void gather_stepped(char *to, const char *from, int step, ptrdiff_t n) {
-  EACH_BLOCK(i, n, SIDE) store_block(to + i * SIZE, load_stepped(from + i * step * SIZE, step));
+  ptrdiff_t i = 0;
+  for (; i < n - STRIP; i += STRIP)
+    *(strip *)(to + i * SIZE) = load_stepped(from + i * step * SIZE, step);
+  *(strip *)(to + (n - STRIP) * SIZE) = load_stepped(from + (n - STRIP) * step * SIZE, step);
 }
 
 INLINE void fill(char *to, const char *from, ptrdiff_t n) {
@@ -79,7 +89,7 @@ INLINE void copy_adjacent(char *to, const char *from, ptrdiff_t n) {
 // Into rows whose elements are adjacent.
 static void gather_rows(plane p) {
   const ptrdiff_t n = p.columns;
-  const bool in_blocks = SIDE > 1 && n >= SIDE;
+  const bool in_blocks = STRIP > 1 && n >= STRIP;
   if (p.from_step == SIZE) {
     EACH_ROW(p) copy_adjacent(p.to, p.from, n);
   } else if (p.from_step == 0) {

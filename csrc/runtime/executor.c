@@ -149,18 +149,24 @@ static inline void read_constant(lw_scalar *constant, const char *from, int size
   }
 }
 
-static void run_with_row_constant(const walker *w, const lw_step *step, const view *inputs,
-                                  view output) {
-  const int fixed = w->tiling->row_constant;
-  const lw_kernel *kernel = step->with_constant[fixed];
+static inline ptrdiff_t row_count(const walker *w) {
+  return w->tiling->row_dim ? w->extent[w->tiling->row_dim] : 1;
+}
+
+static void run_form(const walker *w, const lw_step *step, const view *inputs, view output) {
+  const lw_form *form = w->tiling->form;
+  const int count = form->count;
+  const view array = inputs[form->first == 0 ? count : 0], *fixed = &inputs[form->first];
   lw_args args;
-  memcpy(&args.constant[1], step->constant, sizeof args.constant - sizeof args.constant[0]);
-  for (ptrdiff_t row = 0; row < w->extent[w->tiling->row_dim]; row++) {
-    read_constant(args.constant, inputs[fixed].first + row * inputs[fixed].row_step,
-                  LW_SIZE(kernel->dtype));
-    args.input[0] = inputs[!fixed].first + row * inputs[!fixed].row_step;
+  for (int k = count; k < LW_MAX_CONSTANTS; k++) args.constant[k] = step->constant[k - count];
+  for (ptrdiff_t row = 0; row < row_count(w); row++) {
+    for (int k = 0; k < count; k++) {
+      read_constant(&args.constant[k], fixed[k].first + row * fixed[k].row_step,
+                    LW_SIZE(form->kernel->constants[k]));
+    }
+    args.input[0] = array.first + row * array.row_step;
     args.output[0] = output.first + row * output.row_step;
-    call(kernel, w->extent[0], &args);
+    call(form->kernel, w->extent[0], &args);
   }
 }
 
@@ -182,12 +188,12 @@ static inline __attribute__((always_inline)) void run_step(walker *w, const lw_s
   EACH_INPUT(k, kernel) inputs[k] = locate(w, step->input[k], kernel->inputs[k], &by_rows);
   EACH_OUTPUT(k, kernel) outputs[k] = locate(w, step->output[k], kernel->outputs[k], &by_rows);
 
-  if (w->tiling->row_constant >= 0) {
-    run_with_row_constant(w, step, inputs, outputs[0]);
+  if (w->tiling->form) {
+    run_form(w, step, inputs, outputs[0]);
   } else {
     lw_args args;
     memcpy(args.constant, step->constant, sizeof args.constant);
-    for (ptrdiff_t row = 0; row < (by_rows ? w->extent[w->tiling->row_dim] : 1); row++) {
+    for (ptrdiff_t row = 0; row < (by_rows ? row_count(w) : 1); row++) {
       EACH_INPUT(k, kernel) args.input[k] = inputs[k].first + row * inputs[k].row_step;
       EACH_OUTPUT(k, kernel) args.output[k] = outputs[k].first + row * outputs[k].row_step;
       call(kernel, by_rows ? (size_t)w->extent[0] : w->elements, &args);

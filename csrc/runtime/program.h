@@ -19,12 +19,18 @@ typedef struct {
 // A step's arrays are operands, by index, or tiles of intermediate values.
 #define LW_TEMPORARY(index) (-1 - (index))
 
+// A kernel that does a step's work on one of its arrays. It takes the others, `count` from `first`
+// on, as constants before the step's own.
+typedef struct {
+  const lw_kernel *kernel;
+  int first, count;
+} lw_form;
+
 typedef struct {
   const lw_kernel *kernel;
   ptrdiff_t input[LW_MAX_INPUTS], output[LW_MAX_OUTPUTS];
   lw_scalar constant[LW_MAX_CONSTANTS];
-  // For a kernel of two inputs, optionally: its forms with input 0 or 1 as a first constant.
-  const lw_kernel *with_constant[2];
+  lw_form forms[2];  // optional; up to the first with no kernel
 } lw_step;
 
 // Outputs follow the inputs among the operands. An output shares memory with an input element for

@@ -19,9 +19,15 @@ enum {
 
 static ptrdiff_t gcd(ptrdiff_t a, ptrdiff_t b) { return b == 0 ? a : gcd(b, a % b); }
 
+#if PTRDIFF_MAX > INT32_MAX
+typedef unsigned __int128 double_size;
+#else
+typedef uint64_t double_size;
+#endif
+
 // Where `count` shifts take index 0.
 static ptrdiff_t shifted(const lw_roll_dim *dim, ptrdiff_t count) {
-  return dim->shift ? (ptrdiff_t)((unsigned __int128)count * dim->shift % dim->extent) : 0;
+  return dim->shift ? (ptrdiff_t)((double_size)count * dim->shift % dim->extent) : 0;
 }
 
 // ---- Cycles of blocks ----
@@ -64,6 +70,15 @@ static void slide_row(char *row, size_t bytes, size_t shift, char *held) {
 }
 
 static void move(lw_roll *block, const char *from, char *to) {
+  if (block->ndim == 1 || (block->ndim == 2 && block->dims[1].extent == 1)) {  // a single row
+    lw_args args;
+    args.input[0] = from;
+    args.output[0] = to;
+    args.constant[0].u64 = block->dims[0].extent;
+    args.constant[1].u64 = block->dims[0].shift;
+    block->kernels->roll(block->dims[0].extent, &args);
+    return;
+  }
   block->from = from;
   block->to = to;
   lw_roll_copy(block, 0);

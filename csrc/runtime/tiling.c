@@ -151,15 +151,19 @@ static bool is_dense(const lw_program *program, const lw_operand *operand,
   return true;
 }
 
-// Which input of a lone step does not change along long rows, if its kernel has a form for that.
-static int find_row_constant(const lw_program *program) {
+// A lone step's form whose constants are inputs that do not change along a row.
+static const lw_form *find_form(const lw_program *program) {
   const lw_step *step = program->steps;
-  if (program->step_count > 1 || !step->with_constant[0]) return -1;
-  for (int k = 0; k < 2; k++) {
-    const lw_operand *operand = &program->operands[step->input[k]];
-    if (operand->strides[0] == 0 && !operand->swapped) return k;
+  if (program->step_count > 1) return NULL;
+  for (const lw_form *form = step->forms; form < step->forms + 2 && form->kernel; form++) {
+    bool fits = true;
+    for (int k = form->first; k < form->first + form->count; k++) {
+      const lw_operand *operand = &program->operands[step->input[k]];
+      fits &= operand->strides[0] == 0 && !operand->swapped;
+    }
+    if (fits) return form;
   }
-  return -1;
+  return NULL;
 }
 
 // Whether an operand has to be copied for each tile, or a step hands its result to another.
@@ -218,11 +222,10 @@ void lw_tile(lw_program *program, lw_tiling *tiling) {
     tiling->row_dim = dim;
   }
   const size_t row_bytes = tiling->extent[0] * widest;
-  const bool has_rows = outer_dims == 1 && row_bytes >= LONG_ROW_BYTES;
-  tiling->row_constant = has_rows ? find_row_constant(program) : -1;
+  const bool has_rows = outer_dims <= 1 && row_bytes >= LONG_ROW_BYTES;
+  tiling->form = has_rows ? find_form(program) : NULL;
   // Unless the kernel is called for each row anyway, a short repeated row is copied once, and kept.
-  const bool keeps_rows =
-      tiling->tiles > 1 && tiling->row_constant < 0 && row_bytes < 2 * LONG_ROW_BYTES;
+  const bool keeps_rows = tiling->tiles > 1 && !tiling->form && row_bytes < 2 * LONG_ROW_BYTES;
 
   EACH_OPERAND(operand, program) {
     if (operand->swapped) {
@@ -236,7 +239,7 @@ void lw_tile(lw_program *program, lw_tiling *tiling) {
       operand->access = in_place ? LW_BY_ROWS : LW_BUFFERED;
     }
   }
-  if (tiling->row_constant >= 0) {
-    program->operands[program->steps->input[tiling->row_constant]].access = LW_ROW_CONSTANT;
+  for (int k = 0; tiling->form && k < tiling->form->count; k++) {
+    program->operands[program->steps->input[tiling->form->first + k]].access = LW_ROW_CONSTANT;
   }
 }

@@ -9,7 +9,7 @@ enum { LW_MAX_TILE_BYTES = 32 << 10, LW_CACHE_LINE = 64 };
 enum {
   LW_DENSE,         // in place, in one piece
   LW_BY_ROWS,       // in place, a row at a time
-  LW_ROW_CONSTANT,  // one value a row, as the constant of a step's `with_constant`
+  LW_ROW_CONSTANT,  // one value a row, as a constant of the tiling's `form`
   LW_BUFFERED,      // through a copy
   LW_STREAMED,      // an output in one piece, through a copy that bypasses the caches
 };
@@ -19,8 +19,8 @@ typedef struct {
   ptrdiff_t count[LW_MAX_DIMS];   // tiles along each dimension
   size_t tiles;
   size_t buffer_bytes;  // enough for a tile of any operand or temporary
-  int row_dim;          // the dimension that LW_BY_ROWS steps along
-  int row_constant;     // which input of the only step is LW_ROW_CONSTANT, or -1
+  int row_dim;          // the dimension that LW_BY_ROWS steps along, or 0 for one row
+  const lw_form *form;  // of the only step, if that is to run in its place
   bool streams;
   // The first tile of a row is this much shorter, so that the others start on a cache line.
   ptrdiff_t skew;
