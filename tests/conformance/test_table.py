@@ -148,8 +148,8 @@ def test_remquo_has_the_low_bits_of_the_exact_quotient():
 
 def test_seams_hold_the_known_hard_cases():
     single, double = Format.of("float32"), Format.of("float64")
-    assert 16367173 * 2.0**72 in seams.quarter_turns(single)
-    assert 6381956970095103 * 2.0**797 in seams.quarter_turns(double)
+    assert 16367173 * 2.0**72 in seams.turns(single)
+    assert 6381956970095103 * 2.0**797 in seams.turns(double)
     assert seams.lgamma_zeros(double)[0:2] == pytest.approx([-2.4570247382208, -2.7476826467274])
     assert seams.gamma_limits(double)[:2] == pytest.approx([171.6243769563, 2.55998332785e305])
 

@@ -1,8 +1,11 @@
 """Operands that exercise functions of two or three inputs, where chance alone would not."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import Generator
 
+from lanewise.conformance import seams
 from lanewise.conformance.formats import Array, Arrays, Format, widen
 from lanewise.conformance.row import random_signs
 
@@ -20,6 +23,12 @@ def _jitter(rng: Generator, values: Array, fmt: Format) -> Array:
 def _up_to(rng: Generator, count: int, bits: float) -> Array:
     """Whole numbers in [1, 2**bits), every length as likely as the next."""
     return np.asarray(np.floor(np.exp2(rng.uniform(0, bits, count))))
+
+
+def _around(rng: Generator, centres: Sequence[float], count: int, fmt: Format) -> Array:
+    """Values at every relative distance from the centres, up to 1/64."""
+    distances = random_signs(rng, count) * np.exp2(rng.uniform(-fmt.precision, -6, count))
+    return np.asarray(rng.choice(centres, count) * (1 + distances))
 
 
 def _result_exponents(rng: Generator, count: int, fmt: Format) -> Array:
@@ -44,7 +53,7 @@ def extreme_powers(rng: Generator, count: int, fmt: Format) -> Arrays:
     steps = random_signs(rng, count) * _up_to(rng, count, fmt.precision)
     near_one = fmt.nudge(1.0, steps.astype(np.int64))
     bases = widen(near_one), rng.uniform(0.5, 2, count), np.abs(_any_magnitude(rng, count, fmt))
-    x = fmt.narrow(_mix(rng, *bases))
+    x = fmt.narrow(_mix(rng, *bases, _around(rng, seams.POWER_CELLS, count, fmt)))
     return x, fmt.narrow(_result_exponents(rng, count, fmt) / np.log2(widen(x)))
 
 
@@ -100,6 +109,13 @@ def similar_magnitudes(rng: Generator, count: int, fmt: Format) -> Arrays:
 def extreme_quotients(rng: Generator, count: int, fmt: Format) -> Arrays:
     y = _any_magnitude(rng, count, fmt)
     return fmt.narrow(y * _any_magnitude(rng, count, fmt)), fmt.narrow(y)
+
+
+def seam_quotients(rng: Generator, count: int, fmt: Format) -> Arrays:
+    """Quotients around the seams of atan2, at any scale."""
+    x = _any_magnitude(rng, count, fmt)
+    quotient = _around(rng, [*seams.ATAN_CELLS, *seams.atan2_scalings(fmt)], count, fmt)
+    return fmt.narrow(x * quotient * random_signs(rng, count)), fmt.narrow(x)
 
 
 def right_triangles(rng: Generator, count: int, fmt: Format) -> Arrays:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache, partial
-from math import inf, log10, pi, sqrt
+from math import e, inf, log10, pi, sqrt
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -54,14 +54,15 @@ def _rows(f: Format) -> list[Row]:
     erfc_range = _uniform(-6, sqrt(-f.min_exp * seams.LN2))
     codes = (Span(0, f.quiet_bit - 1, kind="code"),)
 
-    roots = (sqrt(0.5), sqrt(2), seams.squares_and_cubes)
-    arcs = (sqrt(0.5), sqrt(0.75), sqrt(2) - 1, sqrt(2) + 1, sqrt(3))
-    logs = (sqrt(0.5), sqrt(2), 2 / 3, 4 / 3, 0.75, 1.5)
-    exps = (seams.natural_limits, seams.half_ln2s)
-    turns = (seams.quarter_turns,)
+    roots = (seams.squares_and_cubes,)
+    arcs, logs = (0.5,), seams.LOG_CELLS
+    exps = (seams.natural_limits, partial(seams.exp_cells, e))
+    hyperbolics = (seams.natural_limits, seams.hyperbolic_cells)
+    turns, half_turns = (seams.turns, seams.far_angles), (seams.half_turns,)
     gammas = (seams.halves, seams.gamma_limits, seams.lgamma_zeros)
     pairs = (recipes.similar_magnitudes,)
     quotients = (recipes.similar_magnitudes, recipes.extreme_quotients)
+    directions = (*quotients, recipes.seam_quotients)
     divisions = (recipes.similar_magnitudes, recipes.near_multiples, recipes.huge_ratios)
     powers = (recipes.extreme_powers, recipes.exact_powers)
     power_specials = ((0, 1, inf, -inf), (0, inf, -inf))
@@ -72,27 +73,27 @@ def _rows(f: Format) -> list[Row]:
         row("acos", OpenCL(4, 4, 4, 2), np.arccos, "acos", "numpy.arccos torch.acos",
             unit, below_one, seams=arcs, special=(), monotonic=True),
         row("acosh", OpenCL(4, 4, 4, 2), np.arccosh, "acosh", "numpy.arccosh torch.acosh",
-            _uniform(1, 100), _binades(1, f.largest / 2), monotonic=True),
+            _uniform(1, 100), _binades(1, f.largest / 2), seams=seams.ACOSH_CELLS, monotonic=True),
         row("acospi", OpenCL(5, 5, 5, 2), lambda x: np.arccos(x) / pi, mp.acospi, "",
             unit, below_one, seams=arcs, special=(), monotonic=True),
         row("asin", OpenCL(4, 4, 4, 2), np.arcsin, "asin", "numpy.arcsin torch.asin",
             unit, below_one, seams=arcs, mirror=ODD, monotonic=True),
         row("asinh", OpenCL(4, 4, 4, 2), np.arcsinh, "asinh", "numpy.arcsinh torch.asinh",
-            ten, anything, mirror=ODD, monotonic=True),
+            ten, anything, seams=seams.ASINH_CELLS, mirror=ODD, monotonic=True),
         row("asinpi", OpenCL(5, 5, 5, 2), lambda x: np.arcsin(x) / pi, mp.asinpi, "",
             unit, below_one, seams=arcs, mirror=ODD, monotonic=True),
         row("atan", OpenCL(5, 5, 5, 2), np.arctan, "atan", "numpy.arctan torch.atan",
-            ten, anything, seams=arcs, mirror=ODD, monotonic=True),
+            ten, anything, seams=seams.ATAN_CELLS, mirror=ODD, monotonic=True),
         row("atan2", OpenCL(6, 6, 6, 2), np.arctan2, "atan2", "numpy.arctan2 torch.atan2",
-            ten * 2, moderate * 2, recipes=quotients),
+            ten * 2, moderate * 2, seams=(seams.atan2_scalings,), recipes=directions),
         row("atan2pi", OpenCL(6, 6, 6, 2), lambda y, x: np.arctan2(y, x) / pi, mp.atan2pi, "",
-            ten * 2, moderate * 2, recipes=quotients),
+            ten * 2, moderate * 2, seams=(seams.atan2_scalings,), recipes=directions),
         row("atanh", OpenCL(5, 5, 5, 2), np.arctanh, "atanh", "numpy.arctanh torch.atanh",
-            unit, below_one, mirror=ODD, monotonic=True),
+            unit, below_one, seams=seams.ATANH_CELLS, mirror=ODD, monotonic=True),
         row("atanpi", OpenCL(5, 5, 5, 2), lambda x: np.arctan(x) / pi, mp.atanpi, "",
-            ten, anything, seams=arcs, mirror=ODD, monotonic=True),
+            ten, anything, seams=seams.ATAN_CELLS, mirror=ODD, monotonic=True),
         row("cbrt", OpenCL(2, 4, 2, 2), np.cbrt, "cbrt", "numpy.cbrt scipy.special.cbrt",
-            hundred, anything, seams=roots, mirror=ODD, algebraic=True),
+            hundred, anything, seams=roots + seams.CBRT_CELLS, mirror=ODD, algebraic=True),
         row("ceil", CL_ROUNDED, np.ceil, "rint_ceil", "numpy.ceil torch.ceil",
             hundred, moderate, seams=(seams.halves,)),
         row("copysign", CL_EXACT, np.copysign, None, "numpy.copysign torch.copysign",
@@ -100,22 +101,25 @@ def _rows(f: Format) -> list[Row]:
         row("cos", OpenCL(4, 4, 4, 2), f64.cos, "cos", "numpy.cos torch.cos",
             ten, angles, seams=turns, mirror=EVEN),
         row("cosh", OpenCL(4, 4, 4, 2), np.cosh, "cosh", "numpy.cosh torch.cosh",
-            ten, base_e, seams=exps, mirror=EVEN, monotonic=True),
+            ten, base_e, seams=hyperbolics, mirror=EVEN, monotonic=True),
         row("cospi", OpenCL(4, 4, 4, 2), f64.cospi, mp.cospi, "",
-            ten, moderate, seams=(seams.quarters, seams.halves), mirror=EVEN),
+            ten, moderate, seams=half_turns, mirror=EVEN),
         row("erf", OpenCL(16, 16, 16, 4), f64.erf, "erf", "scipy.special.erf torch.erf",
-            _uniform(-4, 4), moderate, seams=(seams.erfc_limits,), mirror=ODD, monotonic=True),
+            _uniform(-4, 4), moderate, seams=(seams.erfc_limits, seams.erf_pieces),
+            mirror=ODD, monotonic=True),
         row("erfc", OpenCL(16, 16, 16, 4), f64.erfc, "erfc", "scipy.special.erfc torch.erfc",
-            _uniform(-4, 4), erfc_range, bound=gamma_bound, seams=(seams.erfc_limits,),
-            special=((inf, -inf),), monotonic=True),
+            _uniform(-4, 4), erfc_range, seams=(seams.erfc_limits, seams.erfc_pieces),
+            bound=gamma_bound, special=((inf, -inf),), monotonic=True),
         row("exp", OpenCL(3, 4, 3, 2), np.exp, "exp", "numpy.exp torch.exp",
             ten, base_e, seams=exps, monotonic=True),
         row("exp10", OpenCL(3, 4, 3, 2), f64.exp10, "exp10", "scipy.special.exp10",
-            _uniform(-4, 4), base_10, seams=(seams.decimal_limits, seams.halves), monotonic=True),
+            _uniform(-4, 4), base_10, monotonic=True,
+            seams=(seams.decimal_limits, partial(seams.exp_cells, 10), *range(23))),
         row("exp2", OpenCL(3, 4, 3, 2), np.exp2, "exp2", "numpy.exp2 scipy.special.exp2 torch.exp2",
-            ten, base_2, seams=(seams.binary_limits, seams.halves), monotonic=True),
+            ten, base_2, seams=(seams.binary_limits, partial(seams.exp_cells, 2)), monotonic=True),
         row("expm1", OpenCL(3, 4, 3, 2), np.expm1, "expm1",
-            "numpy.expm1 scipy.special.expm1 torch.expm1", ten, base_e, seams=exps, monotonic=True),
+            "numpy.expm1 scipy.special.expm1 torch.expm1",
+            ten, base_e, seams=hyperbolics, monotonic=True),
         row("fabs", CL_EXACT, np.fabs, None, "numpy.absolute torch.abs", ten, anything),
         row("fdim", CL_ROUNDED, f64.fdim, mp.fdim, "", ten * 2, anything * 2, recipes=pairs),
         row("floor", CL_ROUNDED, np.floor, "rint_floor", "numpy.floor torch.floor",
@@ -133,7 +137,8 @@ def _rows(f: Format) -> list[Row]:
         row("frexp", CL_EXACT, f64.frexp, None, "numpy.frexp torch.frexp",
             hundred, anything, results="fi", mirror=ODD + EVEN),
         row("hypot", OpenCL(4, 4, 4, 2), np.hypot, "hypot", "numpy.hypot torch.hypot",
-            ten * 2, anything * 2, recipes=(*pairs, recipes.right_triangles), algebraic=True),
+            ten * 2, anything * 2, seams=(seams.hypot_scalings,),
+            recipes=(*pairs, recipes.right_triangles), algebraic=True),
         row("ilogb", CL_EXACT, f64.ilogb, None, "",
             hundred, anything, results="i", mirror=EVEN, monotonic=True),
         row("ldexp", CL_ROUNDED, f64.ldexp, mp.ldexp, "numpy.ldexp torch.ldexp",
@@ -151,7 +156,7 @@ def _rows(f: Format) -> list[Row]:
             positive, any_positive, seams=(*logs, seams.powers_of_ten), monotonic=True),
         row("log1p", OpenCL(2, 4, 2, 2), np.log1p, "log1p",
             "numpy.log1p scipy.special.log1p torch.log1p", _uniform(-0.9, 10), any_positive,
-            seams=tuple(seam - 1 for seam in logs), monotonic=True),
+            seams=(seams.log1p_cells,), monotonic=True),
         row("log2", OpenCL(3, 4, 3, 2), np.log2, "log2", "numpy.log2 torch.log2",
             positive, any_positive, seams=logs, monotonic=True),
         row("logb", CL_EXACT, f64.logb, None, "", hundred, anything, mirror=EVEN, monotonic=True),
@@ -163,13 +168,14 @@ def _rows(f: Format) -> list[Row]:
         row("nextafter", CL_EXACT, partial(f64.nextafter, f), None,
             "numpy.nextafter torch.nextafter", ten * 2, anything * 2, recipes=pairs),
         row("pow", OpenCL(16, 16, 16, 4), np.power, "pow", "numpy.power torch.pow",
-            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents,
+            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents, seams=seams.POWER_CELLS,
             recipes=(*powers, recipes.negative_bases), special=power_specials),
         row("pown", OpenCL(16, 16, 16, 4), f64.pown, mp.pown, "numpy.power torch.pow",
             ten + _integers(-4, 4), _uniform(-2, 2) + _integers(f.min_exp, f.max_exp),
-            recipes=(recipes.integer_powers, recipes.exact_integer_powers), algebraic=True),
+            recipes=(recipes.integer_powers, recipes.exact_integer_powers),
+            seams=seams.POWER_CELLS, algebraic=True),
         row("powr", OpenCL(16, 16, 16, 4), f64.powr, mp.powr, "",
-            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents,
+            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents, seams=seams.POWER_CELLS,
             recipes=powers, special=power_specials),
         row("remainder_ieee", CL_EXACT, f64.remainder_ieee, "remainder", "",
             hundred + _uniform(0.5, 10), moderate * 2, recipes=divisions),
@@ -179,7 +185,7 @@ def _rows(f: Format) -> list[Row]:
             hundred, moderate, seams=(seams.halves,)),
         row("rootn", OpenCL(16, 16, 16, 4), f64.rootn, mp.rootn, "",
             positive + _integers(2, 10), any_positive + _integers(-100, 100),
-            recipes=(recipes.exact_roots,), algebraic=True),
+            seams=seams.POWER_CELLS, recipes=(recipes.exact_roots,), algebraic=True),
         row("round_away", CL_ROUNDED, f64.round_away, "rint_round", "",
             hundred, moderate, seams=(seams.halves,), mirror=ODD, monotonic=True),
         row("rsqrt", OpenCL(2, 4, 2, 1), lambda x: 1 / np.sqrt(x), mp.rsqrt, "torch.rsqrt",
@@ -189,17 +195,17 @@ def _rows(f: Format) -> list[Row]:
         row("sincos", OpenCL(4, 4, 4, 2), f64.sincos, ("sin", "cos"), "",
             ten, angles, results="ff", seams=turns, mirror=ODD + EVEN),
         row("sinh", OpenCL(4, 4, 4, 2), np.sinh, "sinh", "numpy.sinh torch.sinh",
-            ten, base_e, seams=exps, mirror=ODD, monotonic=True),
+            ten, base_e, seams=hyperbolics, mirror=ODD, monotonic=True),
         row("sinpi", OpenCL(4, 4, 4, 2), f64.sinpi, mp.sinpi, "",
-            ten, moderate, seams=(seams.quarters, seams.halves), mirror=ODD),
+            ten, moderate, seams=half_turns, mirror=ODD),
         row("sqrt", OpenCL(3, 4, ROUNDED, 1.5), np.sqrt, "sqrt", "numpy.sqrt torch.sqrt",
             positive, any_positive, bound=ROUNDED, seams=roots, monotonic=True, algebraic=True),
         row("tan", OpenCL(5, 5, 5, 2.5), np.tan, "tan", "numpy.tan torch.tan",
             ten, angles, seams=turns, mirror=ODD),
         row("tanh", OpenCL(5, 5, 5, 2), np.tanh, "tanh", "numpy.tanh torch.tanh",
-            _uniform(-5, 5), moderate, seams=(seams.half_ln2s,), mirror=ODD, monotonic=True),
+            _uniform(-5, 5), moderate, seams=(seams.tanh_pieces,), mirror=ODD, monotonic=True),
         row("tanpi", OpenCL(6, 6, 6, 2), f64.tanpi, mp.tanpi, "",
-            ten, moderate, seams=(seams.quarters, seams.halves), mirror=ODD),
+            ten, moderate, seams=half_turns, mirror=ODD),
         row("tgamma", OpenCL(16, 16, 16, 4), f64.tgamma, "gamma", "scipy.special.gamma",
             _uniform(0.01, 9), gamma_range, bound=gamma_bound, seams=gammas),
         row("trunc", CL_ROUNDED, np.trunc, "rint_trunc", "numpy.trunc torch.trunc",
