@@ -5,6 +5,9 @@
 
 #include "loop.h"
 
+// For an operand that a stage does not need.
+#define UNUSED __attribute__((unused))
+
 // Vectors between their two stages.
 #define STAGED_VECTORS UNROLL(8)
 

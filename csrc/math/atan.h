@@ -11,7 +11,8 @@ typedef struct {
   vec angle, t;
 } arctangent_argument;
 
-// For a in [0, 2^81], or 2^801 in float64. It also gives 1 + a c.
+// For a in [0, 2^81], or 2^801 in float64. The exponent of a^2 + 2^-10 picks the node. It also
+// gives 1 + a c.
 INLINE arctangent_argument rotate_to_node(vec a, vec *divisor) {
   const vu cell = v_bits(v_lesser(v_fma(a, a, 0x1p-10f), 32)) >> (LANE_DIGITS - 1);
   const vec c = v_lookup(atan_tangents, cell);

@@ -1,11 +1,11 @@
 // The cube root.
 // dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 15 : 45)
+#include "fitted/cbrt.h"
+
 #include "format.h"
 #include "kernels/staged.h"
 #include "polynomial.h"
-// After the lane's width is known.
-#include "fitted/cbrt.h"
 
 typedef struct {
   vec thirds, root, r;
@@ -14,7 +14,7 @@ typedef struct {
 // With |x| = 2^(3k + j) m, cbrt(|x|) = 2^k cbrt(2^j / i) cbrt(1 + r) for r = m i - 1. There is an i
 // for each j and each eighth of [1, 2), chosen so that the first root is a float. |r| <= 1/17.
 // Worst error: 0.56 ULP at 0x1.5f5e54p-127 in float32, 0.64 ULP at 0x1.5b4f89fc36878p+5 in float64.
-INLINE cube reduce_cube(vec x) {
+INLINE cube start_cbrt(vec x) {
   // k is the floor of `thirds`. Its fraction, counted in 32nds, has a code for j in bits 3 and 4.
   const vec thirds = v_fma(v_exponent(x), (lane)1 / 3, 0.125f), m = v_mantissa(x);
   const vu cell =
@@ -25,4 +25,4 @@ INLINE vec finish_cbrt(vec x, cube c) {
   const vec size = v_fma(c.root * c.r, split_polynomial(c.r, cbrt_series), c.root);
   return v_xorsign(v_scale(size, c.thirds), x);
 }
-UNARY_STAGED(cbrt, reduce_cube, finish_cbrt)
+UNARY_STAGED(cbrt, start_cbrt, finish_cbrt)

@@ -7,18 +7,19 @@
 #include "kernels/staged.h"
 #include "piecewise.h"
 
-// Sixteen quintics in float32, eight polynomials of degree 16 in float64.
-// Worst error: 0.777 ULP at 0x1.0d50b2p-4 (float32), 0.697 ULP at 0x1.b8cd65ba9205p-21 (float64).
-INLINE vec erf_of(vec x) { return odd_piecewise(erf, x); }
-UNARY(erf, erf_of, 2)
+// erf(c + r) = erf(c) + r q(r), in sixteen pieces of degree 6 on [0, 3.9375] in float32 and eight
+// of degree 16 on [0, 5.9375] in float64. Beyond, it rounds to 1.
+// Worst error: x
+INLINE vec erf_body(vec x) { return odd_piecewise(erf, x); }
+UNARY(erf, erf_body, 2)
 
 INLINE vec erfc_size(vec x) { return v_lesser(splat(erfc_limit), v_abs(x)); }
 
 // erfc(x) = exp(g(x) - x^2) for x >= 0, where g varies slowly and is a piecewise polynomial;
 // erfc(-x) = 2 - erfc(x). The large terms of the exponent cancel before anything is rounded.
 // Worst error: 0.890 ULP at 0x1.7eeff2p+2 (float32), 1.389 ULP at 0x1.a712510e5c1fdp-1 (float64).
-INLINE piece erfc_start(vec x) { return piece_of(erfc, erfc_size(x), LANE_BITS == 32 ? 2 : 1); }
-INLINE vec erfc_finish(vec x, piece g) {
+INLINE piece start_erfc(vec x) { return piece_of(erfc, erfc_size(x), LANE_BITS == 32 ? 2 : 1); }
+INLINE vec finish_erfc(vec x, piece g) {
   const vec size = erfc_size(x);
   vu n;
   const vec k = nearest_eighth(v_fma(g.r, g.slope, v_fnma(size, size, g.head)), BASE_E, &n);
@@ -27,4 +28,4 @@ INLINE vec erfc_finish(vec x, piece g) {
   const vec y = exp_join(exp_expand(n, r, BASE_E));
   return v_select(v_lt(x, 0), 2 - y, y);
 }
-UNARY_STAGED(erfc, erfc_start, erfc_finish)
+UNARY_STAGED(erfc, start_erfc, finish_erfc)

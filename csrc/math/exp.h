@@ -25,12 +25,14 @@ typedef struct {
   vec excess;
 } exp_parts;
 
+// Adding this rounds to eighths, and leaves their count in the low bits.
+#define EIGHTHS_ROUNDER (LANE_ROUNDER / 8)
+
 // x log2(b) to the nearest eighth: as a float, and as a count of eighths in the low bits of `n`.
 INLINE vec nearest_eighth(vec x, exp_base base, vu *n) {
-  const lane magic = 3LL << (LANE_DIGITS - 5);
-  const vec sum = base.log2 == 1 ? x + magic : v_fma(x, base.log2, magic);
+  const vec sum = base.log2 == 1 ? x + EIGHTHS_ROUNDER : v_fma(x, base.log2, EIGHTHS_ROUNDER);
   *n = v_bits(sum);
-  return sum - magic;
+  return sum - EIGHTHS_ROUNDER;
 }
 
 // r = x - k log_b(2). The first step is exact.
@@ -39,8 +41,7 @@ INLINE vec less_octaves(vec x, vec k, exp_base base) {
   return v_fnma(k, base.octave[1], v_fnma(k, base.octave[0], x));
 }
 
-// 2^(n/8) b^r. `excess` is at most 0.045, so its rounding errors come to under 0.2 ULP of the
-// whole.
+// 2^(n/8) b^r. `excess` is at most 0.045, so its rounding errors cost the result under 0.2 ULP.
 INLINE exp_parts exp_expand(vu n, vec r, exp_base base) {
   const vec slope = FOR_FLOAT(polynomial, r)(r, base.slope, sizeof base_e_slope / sizeof(lane));
   return (exp_parts){n, v_fma(r, slope, v_lookup(exp_power_errors, n))};
@@ -79,7 +80,8 @@ INLINE vec scale_smoothly(vec y, vu e) {
   return v_from_bits(v_bits(v_fma(y, v_from_bits(v_bits(splat(1)) + e), v_from_bits(lift))) - lift);
 }
 
-// The same bits as exp_join_near, and overflow and underflow beyond it.
+// The same bits as exp_join_near, and overflow and underflow beyond it. The power of two is applied
+// in two halves. A subnormal result is thus rounded twice, which adds up to 1/4 ULP.
 INLINE vec exp_join(exp_parts parts) {
   const vu half = parts.n >> 4;
   const vec rest = exp_join_near((exp_parts){parts.n - (half << 3), parts.excess});
@@ -104,7 +106,8 @@ INLINE vec exp_twofold(twofold x, exp_base base) {
 
 // 2^x to 2^-33 for |x| <= 1020, for float32 functions that compute in float64 lanes.
 INLINE vf64 exp2_coarse(vf64 x) {
-  const vf64 sum = x + 0x1.8p49, r = x - (sum - 0x1.8p49);
+  const double rounder = 0x1.8p52 / 8;
+  const vf64 sum = x + rounder, r = x - (sum - rounder);
   const vu64 n = v_bits(sum);
   const vf64 power = v_from_bits(v_bits(v_lookup(exp2_coarse_powers, n)) + (n << 49));
   return v_fma(power * r, v_polynomial(r, exp2_coarse_slope), power);

@@ -5,8 +5,8 @@
 
 // b^r, for x = k log_b(2) + r. The low bits of `biased` get k + 127.
 INLINE vec rough_split(vec x, exp_base base, const float slope[3], vu *biased) {
-  const float magic = LANE_ROUNDER + 127;
-  const vec sum = base.log2 == 1 ? x + magic : v_fma(x, base.log2, magic), k = sum - magic;
+  const float rounder = LANE_ROUNDER + 127;
+  const vec sum = base.log2 == 1 ? x + rounder : v_fma(x, base.log2, rounder), k = sum - rounder;
   const vec r = base.log2 == 1 ? x - k : v_fnma(k, base.octave[0], x);
   *biased = v_bits(sum);
   return v_fma(polynomial_f32(r, slope, 3), r, 1);

@@ -1,4 +1,4 @@
-// The limits of the float format in the lanes, and the precision of the one in memory.
+// The limits and layout of the float format in the lanes, and the precision of the one in memory.
 #pragma once
 
 #include <float.h>
@@ -23,3 +23,6 @@
 
 // The largest number below 1 that has so many significant bits.
 #define BELOW_ONE(digits) (1 - 1 / (lane)(1ULL << (digits)))
+
+// The bits of about c / x, from treating a float's bits as its logarithm.
+INLINE vu quotient_bits(lane c, vec x) { return v_bits(splat(c)) + v_bits(splat(1)) - v_bits(x); }

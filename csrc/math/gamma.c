@@ -24,6 +24,7 @@ INLINE mask gamma_is_negative(vec x) {
   return v_lt(x, 0) & v_ne(v_floor(half), half);
 }
 
+// The sign alternates between the poles.
 // Worst error: 0.502 ULP at -0x1.860772p+4 (float32), 0.75 at -0x1.55b8601be2a7ap+7 (float64).
 INLINE vec signed_gamma(vec x) {
   const vec size = gamma_size(x);
@@ -32,7 +33,6 @@ INLINE vec signed_gamma(vec x) {
   const vec at_pole = v_select(v_eq(x, 0), v_copysign(splat(LANE_INFINITY), x), __builtin_nanf(""));
   return v_select(is_pole(x), at_pole, v_select(gamma_is_negative(x), -size, size));
 }
-
 UNARY(tgamma, signed_gamma, 1)
 
 // Worst error: 0.526 ULP at -0x1.fa3a5ep+1 (float32), 1.64 at 1.4940564219795658 (float64).

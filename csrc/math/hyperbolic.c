@@ -37,15 +37,15 @@ OUT_OF_LINE vec with_far_lanes(vec near, vec x, int octaves, lane addend) {
 
 // expm1(a + r) = (e^a - 1) + e^a expm1(r).
 // Worst error: 0.770 ULP at 0x1.9058e8p-2 (float32), 0.647 ULP at 0x1.903578cbcf22p-2 (float64).
-INLINE anchored expm1_start(vec x) { return anchor(x, snap_to_zero(x, v_abs(x))); }
-INLINE vec expm1_finish(vec x, anchored at) {
+INLINE anchored start_expm1(vec x) { return anchor(x, snap_to_zero(x, v_abs(x))); }
+INLINE vec finish_expm1(vec x, anchored at) {
   const vec power = power_from(anchor_growth, at.n), r = at.r;
   const twofold head = two_sum(power, -1);
   vec y = head.hi + v_fma(power, v_fma(r * r, v_polynomial(r, expm1_tail), r), head.lo);
   if (UNLIKELY(v_any(exp_is_far(x, BASE_E)))) y = with_far_lanes(y, x, 0, -1);
   return v_copysign(y, x);
 }
-UNARY_STAGED(expm1, expm1_start, expm1_finish)
+UNARY_STAGED(expm1, start_expm1, finish_expm1)
 
 // |x| = a + r, with e^a / 2 and e^-a / 2.
 typedef struct {
@@ -67,57 +67,57 @@ INLINE vec hyperbolic_sum(vec size, vec r, twofold value, vec derivative, vec od
 
 // sinh(a + r) = sinh a cosh r + cosh a sinh r.
 // Worst error: 0.756 ULP at 0x1.3677dp-2 (float32), 0.670 ULP at -0x1.999df6be03dcp-2 (float64).
-INLINE halves sinh_start(vec x) {
+INLINE halves start_sinh(vec x) {
   const vec size = v_abs(x);
   return halves_at(anchor(size, snap_to_zero(size, size)));
 }
-INLINE vec sinh_finish(vec x, halves at) {
+INLINE vec finish_sinh(vec x, halves at) {
   const vec head = at.rising - at.falling, tail = v_polynomial(at.r * at.r, sinh_wide_tail);
   const twofold sinh_a = {head, (at.rising - head) - at.falling};
   return v_xorsign(hyperbolic_sum(v_abs(x), at.r, sinh_a, at.rising + at.falling, tail), x);
 }
-UNARY_STAGED(sinh, sinh_start, sinh_finish)
+UNARY_STAGED(sinh, start_sinh, finish_sinh)
 
 // cosh(a + r) = cosh a cosh r + sinh a sinh r.
 // Worst error: 0.593 ULP at 0x1.b87f9ep+2 (float32), 0.612 ULP at 0x1.a426dfe9159cdp+3 (float64).
-INLINE halves cosh_start(vec x) { return halves_at(anchor(v_abs(x), v_abs(x))); }
-INLINE vec cosh_finish(vec x, halves at) {
+INLINE halves start_cosh(vec x) { return halves_at(anchor(v_abs(x), v_abs(x))); }
+INLINE vec finish_cosh(vec x, halves at) {
   const twofold cosh_a = ordered_sum(at.rising, at.falling);
   const vec tail = v_polynomial(at.r * at.r, sinh_tail);
   return hyperbolic_sum(v_abs(x), at.r, cosh_a, at.rising - at.falling, tail);
 }
-UNARY_STAGED(cosh, cosh_start, cosh_finish)
+UNARY_STAGED(cosh, start_cosh, finish_cosh)
 
 #if LANE_BITS == 32
 
-// Sixteen quintics on [0, 9.0625].
+// tanh(c + r) = tanh(c) + r q(r), in sixteen pieces of degree 5 on [0, 9.0625].
 // Worst error: 0.883 ULP at 0x1.14499p+2.
-INLINE vec tanh_of(vec x) { return odd_piecewise(tanh, x); }
-UNARY(tanh, tanh_of, 2)
+INLINE vec tanh_body(vec x) { return odd_piecewise(tanh, x); }
+UNARY(tanh, tanh_body, 2)
 
 #else
+
+typedef struct {
+  vec m, t;
+} tanh_terms;
 
 // tanh |x| = (m + p t) / (p + m t), for 2|x| = a + r, m = e^a - 1, p = e^a + 1, t = tanh(r / 2).
 // The quotient is corrected by its residual. The anchor stops where p would be rounded; past it r
 // outgrows the polynomial, but the result is then within 4 ULP of 1 and a few bits of t are enough.
 // Worst error: 0.646 ULP at 0x1.326d87632952p-3.
-typedef struct {
-  vec m, t;
-} tanh_terms;
-
-INLINE tanh_terms tanh_start(vec x) {
+INLINE tanh_terms start_tanh(vec x) {
   const vec size = v_abs(x), twice = v_lesser(splat(2 * tanh_limit), size + size);
   const anchored at = anchor(twice, snap_to_zero(v_lesser(splat(tanh_last_anchor), twice), twice));
   const vec half = at.r / 2, square = half * half;
   return (tanh_terms){power_from(anchor_growth, at.n) - 1,
                       v_fma(square * half, v_polynomial(square, tanh_tail), half)};
 }
-INLINE vec tanh_finish(vec x, tanh_terms terms) {
+INLINE vec finish_tanh(vec x, tanh_terms terms) {
   const vec m = terms.m, t = terms.t, p = m + 2;
   const vec inverse = 1 / v_fma(m, t, p), y = v_fma(p, t, m) * inverse;
   const vec residual = v_fma(t, v_fnma(y, m, p), v_fnma(y, p, m));
   return v_xorsign(v_fma(residual, inverse, y), x);
 }
-UNARY_STAGED(tanh, tanh_start, tanh_finish)
+UNARY_STAGED(tanh, start_tanh, finish_tanh)
 
 #endif

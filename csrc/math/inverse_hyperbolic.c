@@ -21,33 +21,33 @@ INLINE vec stepped_log(log_argument sum) {
 
 INLINE log_argument unless_huge(vec x, vec y, vec step) {
   const mask huge = v_gt(x, HUGE_ARGUMENT);
-  return (log_argument){v_select(huge, x, y), v_select(huge, 2 * atanh_step[0], step)};
+  return (log_argument){v_select(huge, x, y), v_select(huge, log_of_2[0], step)};
 }
 
 // asinh(a) = log(y) for y = a + sqrt(a^2 + 1). Newton's step on sinh makes up for the rounding of
 // y: it adds (1 + 2 a y - y^2) / (y^2 + 1). With f = y - 1 and e = a - f the numerator is
 // 2 e + f (a + e), all of whose terms are exact.
 // Worst error: 0.82 ULP at 0x1.d9c82ap-4 in float32, 0.76 ULP at -0x1.d5d45aef93098p-4 in float64.
-INLINE log_argument reduce_asinh(vec x) {
+INLINE log_argument start_asinh(vec x) {
   const vec a = v_abs(x), y = a + v_sqrt(v_fma(a, a, 1));
   const vec f = y - 1, e = a - f;
   return unless_huge(a, y, v_fma(f, a + e, e + e) / v_fma(y, y, 1));
 }
 INLINE vec finish_asinh(vec x, log_argument r) { return v_xorsign(stepped_log(r), x); }
-UNARY_STAGED(asinh, reduce_asinh, finish_asinh)
+UNARY_STAGED(asinh, start_asinh, finish_asinh)
 
 // acosh(x) = log(y) for y = x + sqrt(x^2 - 1). Newton's step on cosh makes up for the rounding of
 // y: it adds (y (2 x - y) - 1) / (y^2 - 1), where 2 x - y is exact. The divisor is nudged so
 // that x = 1 does not give 0 / 0.
 // Worst error: 0.81 ULP at 0x1.01a218p+0 in float32, 0.77 ULP at 0x1.0168589f3bbadp+0 in float64.
-INLINE log_argument reduce_acosh(vec x) {
+INLINE log_argument start_acosh(vec x) {
   // The root must be NaN for x <= -1 too, and a subnormal quotient would be slow.
   const vec a = v_lesser(splat(HUGE_ARGUMENT), v_greater(splat(0), x));
   const vec y = a + v_sqrt(v_fms(a, a, 1));
   return unless_huge(x, y, v_fms(y, (a + a) - y, 1) / v_fms(y, y, BELOW_ONE(LANE_DIGITS)));
 }
-INLINE vec finish_acosh(__attribute__((unused)) vec x, log_argument r) { return stepped_log(r); }
-UNARY_STAGED(acosh, reduce_acosh, finish_acosh)
+INLINE vec finish_acosh(UNUSED vec x, log_argument r) { return stepped_log(r); }
+UNARY_STAGED(acosh, start_acosh, finish_acosh)
 
 // The result is k log(2) / 2 + atanh(t).
 typedef struct {
@@ -58,16 +58,16 @@ typedef struct {
 // atanh(a) = log(R) / 2 + atanh(t) with t = (2 - (R + 1) d) / (2 + (R - 1) d).
 // R is taken from 1.2 / d < R <= 2.4 / d, which keeps |t| <= 1/4.
 // Worst error: 0.97 ULP at 0x1.68c278p-1 in float32, 0.76 ULP at 0x1.69ade318e4b44p-1 in float64.
-INLINE atanh_argument reduce_atanh(vec x) {
+INLINE atanh_argument start_atanh(vec x) {
   const vec a = v_abs(x), d = 1 - a;
   const mask outer = v_gt(a, 0.5f);
-  const vu quotient = v_bits(splat(2.4)) + v_bits(splat(1)) - v_bits(d);
-  const vec power = v_from_bits(quotient & v_bits(splat(LANE_INFINITY)));
+  const vec power = v_from_bits(quotient_bits(2.4, d) & v_bits(splat(LANE_INFINITY)));
   return (atanh_argument){
       .k = v_select(outer, v_exponent(power), 0),
       .t = v_select(outer, v_fnma(power + 1, d, 2) / v_fma(power - 1, d, 2), a),
   };
 }
+
 // In float32 the step's low part is negligible, and there is room to round atanh(t) first.
 INLINE vec sum_atanh(vec k, vec t) {
   const vec z = flushed_square(t);
@@ -82,4 +82,4 @@ INLINE vec finish_atanh(vec x, atanh_argument r) {
   const vu outside = v_bits(splat(LANE_INFINITY)) | v_bits(d) >> (LANE_BITS - LANE_DIGITS + 1);
   return v_xorsign(v_select(v_gt(d, 0), sum_atanh(r.k, r.t), v_from_bits(outside)), x);
 }
-UNARY_STAGED(atanh, reduce_atanh, finish_atanh)
+UNARY_STAGED(atanh, start_atanh, finish_atanh)

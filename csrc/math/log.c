@@ -5,6 +5,7 @@
 #include "kernels/staged.h"
 #include "log_core.h"
 
+// A negative x gives NaN.
 INLINE log_reduction reduce_or_nan(vec x) { return log_reduce_mantissa(x, v_mantissa_or_nan(x)); }
 
 // log x = e log 2 - log(inverse) + log(1 + r), |r| <= 1/16.

@@ -17,15 +17,18 @@ INLINE vec chord_and_bulge(vec x, const float *bulge, int length) {
 INLINE vec approx_log2(vec x) { return rough_log2(x, log2_rough_bulge); }
 UNARY(approx_log2, approx_log2, 2)
 
+// log x = log2(x) log 2.
 // Worst error: 2726 ULP at 0x1.fffc02p-1.
 INLINE vec approx_log(vec x) { return approx_log2(x) * log_of_2[0]; }
 UNARY(approx_log, approx_log, 2)
 
+// Likewise in base 10.
 // Worst error: 2730 ULP at 0x1.fffedap-1.
 INLINE vec approx_log10(vec x) { return approx_log2(x) * log10_of_2; }
 UNARY(approx_log10, approx_log10, 2)
 
-// The exponential multiplies the logarithm's error by up to 88, so that takes a longer polynomial.
+// powr(x, y) = 2^(y log2 x). That multiplies the logarithm's error by up to 88, so it takes a
+// longer polynomial.
 // Worst error: 2089 ULP at (0x1.0b71p+0, 0x1.fa0382p+10).
 INLINE vec rough_octaves(vec x, vec y) { return y * rough_log2(x, log2_power_bulge); }
 BINARY_STAGED(approx_powr, rough_octaves, rough_exp2)

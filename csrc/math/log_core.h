@@ -6,11 +6,10 @@
 // Within 1/16 of x = 1 the first two terms cancel exactly; elsewhere |r| is under half of log x.
 #pragma once
 
+#include "fitted/log.h"
 #include "format.h"
 #include "polynomial.h"
 #include "twofold.h"
-// After the lane's width is known.
-#include "fitted/log.h"
 
 typedef struct {
   vec exponent, inverse, r;

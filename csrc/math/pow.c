@@ -5,6 +5,7 @@
 
 #include "kernels/three_stages.h"
 
+// The stages reduce x, take its logarithm, and raise 2 to y times that.
 #define POWER_KERNEL(name, second, third, exponent_type) \
   THREE_STAGE_KERNEL(name, log2_reduce_finely, second, third, IN(DTYPE, exponent_type), OUT(DTYPE))
 
@@ -14,9 +15,7 @@ INLINE vec nan_if_negative(vec x, vec result) { return v_select(v_lt(x, 0), NOT_
 
 // ---- Exponents that are floats ----
 
-INLINE twofold log2_of_base(__attribute__((unused)) position at, log2_reduction x) {
-  return rounded_log2(x);
-}
+INLINE twofold log2_of_base(UNUSED position at, log2_reduction x) { return rounded_log2(x); }
 
 // The power of a negative x has its sign where y is odd, and is not real where y is a fraction.
 INLINE vec with_sign_of_base(vec power, vec x, vec y) {
@@ -26,6 +25,7 @@ INLINE vec with_sign_of_base(vec power, vec x, vec y) {
   return v_select(v_eq(v_floor(y), y), whole, v_select(unreal, NOT_A_NUMBER, power));
 }
 
+// pow(x, y) = +-|x|^y.
 // Worst error: 0.79 ULP at (-0x1.017384p+0, -0x1.e398p+13) in float32,
 // 0.79 ULP at (-0x1.0000001e67595p+0, -0x1.74cf8956dp+36) in float64.
 INLINE vec finish_pow(position at, twofold log2) {
@@ -37,7 +37,7 @@ INLINE vec finish_pow(position at, twofold log2) {
 }
 POWER_KERNEL(pow, log2_of_base, finish_pow, DTYPE)
 
-// Every NaN but that of x < 0 comes from the formula itself.
+// powr(x, y) = 2^(y log2 x). Every NaN but that of x < 0 comes from the formula itself.
 // Worst error: 0.81 ULP at (0x1.fdadbap-1, 0x1.2c7688p+14) in float32,
 // 0.77 ULP at (0x1.00000296488e8p+0, -0x1.11e15735ef159p+32) in float64.
 INLINE vec finish_powr(position at, twofold log2) {
@@ -98,6 +98,7 @@ INLINE integer_power prepare_pown(position at, log2_reduction x) {
   return with_exponent(x, n.value, n.error, n);
 }
 
+// pown(x, n) = |x|^n, with the sign of x for odd n.
 // Worst error: 0.79 ULP at (0x1.03f988p+0, -5672) in float32,
 // 0.77 ULP at (-0x1.fffffffffdc9p-1, 703366145455619) in float64.
 INLINE vec finish_pown(position at, integer_power p) {
@@ -118,6 +119,7 @@ INLINE vec with_sign_of_radicand(vec root, vec x, vu n) {
   return v_select(v_has_bits(n, 1), v_xorsign(root, x), nan_if_negative(x, root));
 }
 
+// rootn(x, n) = |x|^(1/n), with the sign of x for odd n.
 // Worst error: 0.76 ULP at (-0x1.c90f48p+126, -1) in float32,
 // 0.68 ULP at (-0x1.42f3901abd206p+1022, -1) in float64.
 INLINE vec finish_rootn(position at, integer_power p) {

@@ -7,9 +7,6 @@
 #include "log_precise.h"
 #include "pow_overflow.h"
 
-// Adding this rounds to eighths, and leaves their count in the low bits.
-#define EIGHTHS_ROUNDER (LANE_ROUNDER / 8)
-
 // `hi` is the whole logarithm rounded; NaN if that is infinite.
 INLINE twofold rounded_log2(log2_reduction x) {
   const twofold log2 = log2_of_reduced(x);
@@ -41,7 +38,8 @@ INLINE vec power_near(twofold log2, vec y) {
   return exp_join_near(exp_expand(eighths, power_rest(log2, y, power_octaves(log2, y)), BASE_2));
 }
 
-// Makes `power`, which is 2^(octaves + rest), infinite exactly where it should be.
+// Makes `power`, which is 2^(octaves + rest), infinite exactly where it should be. `ulp` is an ULP
+// of the largest float in octaves; the exponent's error is below `doubt`.
 OUT_OF_LINE vec settle_overflow(vec power, vec octaves, vec rest, vec x, vec y, vec y_error) {
   const lane ulp = 1 / (log_of_2[0] * (1ULL << LANE_DIGITS)), doubt = 0.4 * ulp;
   const vec distance = v_abs(octaves - OVERFLOW_EXPONENT + rest + ulp / 2);

@@ -1,13 +1,11 @@
 // An angle of any size as a whole number k of steps and a remainder r of at most about half a step.
 #pragma once
 
+#include "fitted/reduce.h"
 #include "format.h"
 #include "twofold.h"
 
-// It needs LANE_BITS.
-#include "fitted/reduce.h"
-
-// Steps in pi/2.
+// How many steps make pi/2. `ahead`, below, is added to k for free: it turns a sine into a cosine.
 enum { QUADRANTS = 1, OCTANTS = 2 };
 
 // r is hi - excess. Subtracting is what keeps the sign of -0, since the excess of a zero is +0.
@@ -96,7 +94,7 @@ OUT_OF_LINE angle reduce_to_quadrant(vec x, unsigned ahead) {
 }
 OUT_OF_LINE angle reduce_to_octant(vec x, unsigned ahead) { return reduce_any(x, OCTANTS, ahead); }
 
-// Adds `ahead` to k for free. Infinities give NaN.
+// Infinities give NaN.
 INLINE angle reduce(vec x, lane steps, unsigned ahead) {
   if (!UNLIKELY(v_any(is_far(x)))) return reduce_near(x, steps, ahead);
   const angle r = (steps == QUADRANTS ? reduce_to_quadrant : reduce_to_octant)(x, ahead);

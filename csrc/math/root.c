@@ -21,8 +21,8 @@ static const lane rsqrt_highest = 1 / (2 * LANE_MIN_NORMAL);
 
 // 1 / sqrt(x) = y (1 + e/2 + 3 e^2/8 + ...), where e = 1 - x y^2 and y is a guess that is cut to
 // half the digits, so that its square is exact. Multiplying is quicker than a root and a division,
-// and those would round twice. Worst error: 0.530 ULP at 0x1.8221cep-126 (float32), 0.506 at
-// 0x1.1cb51117d8a41p-42 (float64).
+// and those would round twice.
+// Worst error: x
 INLINE vec rsqrt_ordinary(vec x) {
   vec y = v_from_bits(v_bits(splat(1)) + (v_bits(splat(0.75)) >> 1) - (v_bits(x) >> 1));
   y *= v_fma(x * y * y, rsqrt_line[1], rsqrt_line[0]);
@@ -50,13 +50,13 @@ UNARY(rsqrt, rsqrt, 2)
 
 // h = sqrt(a^2 + b^2) for a >= b, plus (a^2 + b^2 - h^2) / 2h. That is about an ULP at most, so
 // negating the bits of h, which is good to 1/16, does for the division.
-// Worst error: 0.767 ULP at (0x1.fd12d4p-127, 0x1.b54dep-130) in float32, and as much in float64,
-// where a subnormal result is rounded again. Normal results are within 0.54 ULP.
+// Normal results are within 0.54 ULP; a subnormal one is rounded again.
+// Worst error: x
 INLINE vec hypot_ordinary(vec a, vec b) {
   const twofold square = two_product(a, a);
   const vec sum = v_fma(b, b, square.hi), h = v_sqrt(sum);
   const vec lost = v_fma(b, b, square.hi - sum) + square.lo;
-  const vec half_inverse = v_from_bits(v_bits(splat(1)) + v_bits(splat(15.0 / 32)) - v_bits(h));
+  const vec half_inverse = v_from_bits(quotient_bits(15.0 / 32, h));
   return v_fma(v_fnma(h, h, sum) + lost, half_inverse, h);
 }
 
@@ -92,6 +92,8 @@ BINARY(hypot, hypotenuse, 2)
 // ---- lw.approx: the CPU's estimates, and exact operations outside their range ----
 
 #if DTYPE == LW_F32
+// Each is as accurate as the estimate, which differs between variants.
+
 // One test finds a huge divisor or quotient, and a subnormal divisor whose estimate is infinite.
 INLINE vec approx_divide(vec a, vec b) {
   const vec quotient = a * v_recip_estimate(b);

@@ -1,4 +1,4 @@
-// sin, cos and tan.
+// sin, cos and tan. float16 has its own kernels, which spare it two passes that convert.
 // dtypes: f16 f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 22 : 60)
 #include "trig.h"
@@ -19,23 +19,24 @@ INLINE vec reduced_sin(angle r) {
   return r.hi - v_fma(r.hi * square, v_polynomial(square, sin_tail), excess);
 }
 
-INLINE vec sine(vec x __attribute__((unused)), angle r) {
+INLINE vec finish_sine(UNUSED vec x, angle r) {
   return sin_in_quadrant(reduced_sin(r), reduced_cos(r), r.k);
 }
 
 // sin(k pi/2 + r) is +-sin r or +-cos r, with |r| <= pi/4.
 // Worst error: 0.873 ULP at 0x1.dc937p+119 (float32), 0.735 ULP at -0x1.61ab02bae892ap+442
 // (float64).
-INLINE angle sin_angle(vec x) { return reduce(x, QUADRANTS, 0); }
-UNARY_STAGED(sin, sin_angle, sine)
+INLINE angle start_sin(vec x) { return reduce(x, QUADRANTS, 0); }
+UNARY_STAGED(sin, start_sin, finish_sine)
 
 // cos x = sin(x + pi/2).
 // Worst error: 0.879 ULP at 0x1.8727a4p+28 (float32), 0.748 ULP at -0x1.54dce0a6dc9e4p+7 (float64).
-INLINE angle cos_angle(vec x) { return reduce(x, QUADRANTS, 1); }
-UNARY_STAGED(cos, cos_angle, sine)
+INLINE angle start_cos(vec x) { return reduce(x, QUADRANTS, 1); }
+UNARY_STAGED(cos, start_cos, finish_sine)
 
+// Both from one reduction, with the bits of sin and cos.
 typedef angle started_sincos;
-INLINE angle first_stage_sincos(position at) { return sin_angle(input(at, 0)); }
+INLINE angle first_stage_sincos(position at) { return start_sin(input(at, 0)); }
 INLINE void second_stage_sincos(position at, angle r) {
   const vec sin_r = reduced_sin(r), cos_r = reduced_cos(r);
   output(at, 0, sin_in_quadrant(sin_r, cos_r, r.k));
@@ -46,12 +47,12 @@ STAGED_KERNEL(sincos, IN(DTYPE), OUT(DTYPE, DTYPE))
 // tan(k pi/4 + r) follows from tan r = r + r^3 T(r^2), with |r| <= pi/8.
 // Worst error: 0.721 ULP at 0x1.8836eep+113 (float32), 0.664 ULP at -0x1.2f3a6bd3188b2p+6
 // (float64).
-INLINE angle reduced_tan(vec x) {
+INLINE angle start_tan(vec x) {
   const angle r = reduce(x, OCTANTS, 0);
   const vec square = flushed_square(r.hi);
   return (angle){r.hi, v_fnma(r.hi * square, v_polynomial(square, tan_tail), r.excess), r.k};
 }
-INLINE vec whole_tan(vec x __attribute__((unused)), angle t) {
+INLINE vec finish_tan(UNUSED vec x, angle t) {
   return tan_in_octant(t.hi - t.excess, t.hi, t.excess, t.k).refined;
 }
-UNARY_STAGED(tan, reduced_tan, whole_tan)
+UNARY_STAGED(tan, start_tan, finish_tan)

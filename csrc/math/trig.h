@@ -1,11 +1,9 @@
 // From the sine, cosine and tangent of a reduced angle r to those of the whole angle.
 #pragma once
 
+#include "fitted/trig.h"
 #include "polynomial.h"
 #include "reduce.h"
-
-// It needs LANE_BITS.
-#include "fitted/trig.h"
 
 // sin(k pi/2 + r)
 INLINE vec sin_in_quadrant(vec sin_r, vec cos_r, vu k) {

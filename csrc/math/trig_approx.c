@@ -22,6 +22,7 @@ INLINE vec rough_sin(vec r, vec shifted) {
   return v_from_bits(v_bits(bounded) ^ (v_bits(shifted) << 31));
 }
 
+// x = k pi + r.
 // Worst error: 2290 ULP at 0x1.ea436cp+2.
 INLINE vec approx_sin(vec x) {
   const vec shifted = v_fma(x, two_over_pi / 2, LANE_ROUNDER);

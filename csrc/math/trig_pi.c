@@ -22,7 +22,7 @@ INLINE half_turns reduce_half_turns(vec x, lane steps, unsigned ahead) {
 // up for the rounding of the constants. Adding 0 makes every zero +0.
 // Results just above the subnormals are the least accurate: f P(f^2) underflows there, which costs
 // up to 0.47 ULP in float32 and 0.36 in float64.
-INLINE vec sine(vec x __attribute__((unused)), half_turns turns) {
+INLINE vec finish_sine(UNUSED vec x, half_turns turns) {
   const vec f = turns.f, square = flushed_square(f);
   const vec sin_f = v_fma(f, pi_rounded, f * v_polynomial(square, sinpi_rest));
   const vec slope = v_fma(f, half_pi_squared, f * v_polynomial(square, cospi_rest));
@@ -32,27 +32,27 @@ INLINE vec sine(vec x __attribute__((unused)), half_turns turns) {
 // sin(pi (k/2 + f)) is +-sin(pi f) or +-cos(pi f), with |f| <= 1/4.
 // Worst error: 0.964 ULP at 0x1.45f148p-127 (float32), 0.837 ULP at -0x0.a1010b9b6bc0ep-1022
 // (float64).
-INLINE half_turns sinpi_angle(vec x) { return reduce_half_turns(x, QUADRANTS, 0); }
-INLINE vec sinpi_of(vec x, half_turns turns) { return v_xorsign(sine(x, turns), x); }
-UNARY_STAGED(sinpi, sinpi_angle, sinpi_of)
+INLINE half_turns start_sinpi(vec x) { return reduce_half_turns(x, QUADRANTS, 0); }
+INLINE vec finish_sinpi(vec x, half_turns turns) { return v_xorsign(finish_sine(x, turns), x); }
+UNARY_STAGED(sinpi, start_sinpi, finish_sinpi)
 
 // cos(pi x) = sin(pi (|x| + 1/2)).
 // Worst error: 0.762 ULP at 0x1.ef4eaep-3 (float32), 0.751 ULP at -0x1.51ffffffbbb67p+5 (float64).
-INLINE half_turns cospi_angle(vec x) { return reduce_half_turns(x, QUADRANTS, 1); }
-UNARY_STAGED(cospi, cospi_angle, sine)
+INLINE half_turns start_cospi(vec x) { return reduce_half_turns(x, QUADRANTS, 1); }
+UNARY_STAGED(cospi, start_cospi, finish_sine)
 
 // tan(pi (k/4 + f)) follows from tan(pi f) = pi f + f T(f^2), with |f| <= 1/8.
 // Worst error: 0.964 ULP at 0x1.45f148p-127 (float32), 0.837 ULP at -0x0.a1010b9b6bc0ep-1022
 // (float64).
-INLINE angle reduced_tanpi(vec x) {
+INLINE angle start_tanpi(vec x) {
   const half_turns turns = reduce_half_turns(x, OCTANTS, 0);
   const vec f = turns.f, square = flushed_square(f), rest = f * v_polynomial(square, tanpi_rest);
   const vec t = v_fma(f, pi_rounded, rest);
   return (angle){t, v_fnma(f, pi_rounded, t) - rest, turns.k};
 }
-INLINE vec whole_tanpi(vec x, angle t) {
+INLINE vec finish_tanpi(vec x, angle t) {
   const tangent result = tan_in_octant(t.hi, t.hi, t.excess, t.k);
   // Refining would spoil a pole, and round a tiny result twice.
   return v_xorsign(v_select(v_lt(v_abs(t.hi), 0x1p-60f), result.rough, result.refined), x);
 }
-UNARY_STAGED(tanpi, reduced_tanpi, whole_tanpi)
+UNARY_STAGED(tanpi, start_tanpi, finish_tanpi)
