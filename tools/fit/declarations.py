@@ -1,12 +1,13 @@
 """C declarations of constants, as exact hexadecimal literals."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from mpmath import mp, mpf
 
 from .minimax import DIGITS, Polynomial, rounded
 
-Values = mpf | Sequence["Values"]
+Values: TypeAlias = mpf | Sequence["Values"]
 
 
 def declare(ctype: str, name: str, values: Values, comment: str) -> str:

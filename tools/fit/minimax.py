@@ -31,6 +31,11 @@ def split(value: mpf, *digits: int) -> list[mpf]:
     return parts
 
 
+def chebyshev_grid(interval: tuple[mpf, mpf], size: int) -> list[mpf]:
+    lo, hi = map(mpf, interval)
+    return [(lo + hi - (hi - lo) * mp.cospi(mpf(2 * i + 1) / (2 * size))) / 2 for i in range(size)]
+
+
 def minimax(
     function: Function,
     interval: tuple[mpf, mpf],
@@ -44,9 +49,7 @@ def minimax(
     others are fitted again each time to make up for it. The grid avoids the interval's ends and
     centre, so the function may be 0/0 there.
     """
-    lo, hi = map(mpf, interval)
-    size = 24 * (degree + 2)
-    grid = [(lo + hi - (hi - lo) * mp.cospi(mpf(2 * i + 1) / (2 * size))) / 2 for i in range(size)]
+    grid = chebyshev_grid(interval, 24 * (degree + 2))
     values = [function(x) for x in grid]
     weights = [abs(weight(x) if weight else 1 / y) for x, y in zip(grid, values, strict=True)]
     residual = [w * y for w, y in zip(weights, values, strict=True)]
@@ -67,7 +70,7 @@ def _remez(rows: list[list[mpf]], target: list[mpf]) -> list[mpf]:
     """The c that minimises the largest |row . c - target|, to within 1%."""
     count = len(rows[0]) + 1
     nodes = [(len(rows) - 1) * i // (count - 1) for i in range(count)]
-    found = []
+    found: list[tuple[mpf, list[mpf]]] = []
     for _ in range(20):
         system = mp.matrix([[*rows[node], (-1) ** i] for i, node in enumerate(nodes)])
         *solution, level = mp.lu_solve(system, [target[node] for node in nodes])
