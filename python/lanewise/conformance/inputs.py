@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lanewise.conformance.formats import Array, Arrays, Format, widen
+from lanewise.conformance.hardest import HARDEST
 from lanewise.conformance.row import Recipe, Row, Span, random_signs
 
 BLOCK = 1 << 15
@@ -41,6 +42,14 @@ def _special_blocks(row: Row) -> Iterator[Arrays]:
     for integer in (np.int32, np.int64) if has_integer else (np.int32,):
         values = [_special_values(span, row, integer) for span in row.typical]
         yield tuple(grid.ravel() for grid in np.meshgrid(*values))
+
+
+def _hardest_blocks(row: Row) -> Iterator[Arrays]:
+    if operands := HARDEST.get(row.format.name, {}).get(row.name):
+        yield tuple(
+            row.format.narrow([float.fromhex(text)]) if "x" in text else np.array([int(text)])
+            for text in operands.split()
+        )
 
 
 def _seams(row: Row, extra: Iterable[float]) -> Array:
@@ -93,7 +102,7 @@ def _small_to_large(row: Row, rng: Generator, count: int, fmt: Format) -> Arrays
 
 
 def sample_blocks(row: Row, count: int, seed: int, seams: Iterable[float] = ()) -> Iterator[Arrays]:
-    """Special values and the neighbours of seams, and then `count` random inputs."""
+    """Special values, known hard cases and the neighbours of seams, then `count` random inputs."""
     rng, fmt = np.random.default_rng(seed), row.format
     sources: list[Recipe] = [
         lambda rng, size, fmt: row.sample(size, seed=rng),
@@ -102,6 +111,7 @@ def sample_blocks(row: Row, count: int, seed: int, seams: Iterable[float] = ()) 
         *row.recipes,
     ]
     yield from _special_blocks(row)
+    yield from _hardest_blocks(row)
     if row.typical[0].kind == "float":
         centres = _seams(row, seams)
         yield from _seam_blocks(row, rng, centres)
