@@ -15,7 +15,8 @@ def conform(capsys):
     return run
 
 
-def test_json_holds_what_an_accuracy_table_needs(conform):
+def test_json_holds_what_an_accuracy_table_needs(conform, monkeypatch):
+    monkeypatch.setattr("lanewise.cli.output.SECONDS_BETWEEN_UPDATES", 0)
     status, out, err = conform("sqrt,erf --target NumPy --dtype Float32,f16 --samples 1e3 --json")
     document = json.loads(out)
     single, half = document["results"]
