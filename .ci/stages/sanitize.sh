@@ -1,5 +1,5 @@
 # The tests under AddressSanitizer and UndefinedBehaviorSanitizer, built by Clang.
-# To save time: -O1, and one vector variant beside scalar.
+# To save time: -O1, one vector variant beside scalar, and only the tests that exercise the C code.
 source .ci/common.sh
 
 export CC=clang LDSHARED="clang -shared -shared-libasan" LANEWISE_BUILD_VARIANTS=avx2,neon
@@ -9,5 +9,7 @@ build_into "$WORK/sanitized"
 # Python frees little at exit. Its own allocator would hide small blocks from the sanitizer.
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc
 runtime=$(clang -print-file-name="libclang_rt.asan-$(uname -m).so")
+# The leak test counts Python's memory, whose caches grow when freed addresses are not reused.
 LD_PRELOAD=$runtime PYTHONPATH=$WORK/sanitized python -m pytest --quiet -n auto --capture=sys \
-  tests/kernels/test_kernels.py tests/api tests/runtime tests/math/test_same_bits.py
+  -k "not leak_nothing" \
+  tests/kernels/test_kernels.py tests/api tests/test_roll.py tests/runtime tests/math/test_same_bits.py
