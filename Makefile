@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 C_SOURCES = $(shell find csrc $(wildcard tests/native) -name '*.[ch]')
-SOURCES := setup.py $(shell find csrc pyx -type f)
+SOURCES := setup.py $(shell find csrc pyx)
 
 .PHONY: run test lint build clean
 
@@ -15,7 +15,7 @@ test: build .venv/test.stamp
 lint: .venv/lint.stamp
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint pyx/*
+	PATH="$(BIN):$$PATH" cython-lint pyx/*
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 	$(BIN)/mypy
 

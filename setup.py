@@ -1,6 +1,7 @@
 """Compile every kernel source once per variant and dtype, and link them into lanewise._core."""
 
 import os
+import platform
 import re
 import shlex
 import sysconfig
@@ -31,10 +32,15 @@ X86_64 = {
 }
 VECTOR_VARIANTS = {"x86_64": X86_64, "aarch64": {"neon": []}, "arm64": {"neon": []}}
 
+ARCHITECTURE = sysconfig.get_platform().rpartition("-")[2]
+if ARCHITECTURE == "universal2":  # no variant's flags suit both halves of a fat macOS binary
+    ARCHITECTURE = platform.machine()
+    os.environ["ARCHFLAGS"] = f"-arch {ARCHITECTURE}"
+
 
 def variants() -> dict[str, list[str]]:
     """The flags of each variant of the target; LANEWISE_BUILD_VARIANTS narrows the vector ones."""
-    available = VECTOR_VARIANTS.get(sysconfig.get_platform().rpartition("-")[2], {})
+    available = VECTOR_VARIANTS.get(ARCHITECTURE, {})
     wanted = os.environ.get("LANEWISE_BUILD_VARIANTS", ",".join(available)).split(",")
     return {name: flags for name, flags in available.items() if name in wanted} | SCALAR
 

@@ -1,6 +1,7 @@
 """The three operator families on realistic arrays, checked against NumPy and timed beside it."""
 
 import sys
+from collections.abc import Callable
 from timeit import Timer
 
 import lanewise as lw
@@ -22,14 +23,14 @@ spectrum = rng.normal(size=(256, 256)).astype(np.float32)
 
 def fold(ufunc: np.ufunc, arrays: list[np.ndarray]) -> np.ndarray:
     """NumPy's quickest way: no stack and no temporaries."""
-    result = ufunc(arrays[0], arrays[1])
+    result: np.ndarray = ufunc(arrays[0], arrays[1])
     for array in arrays[2:]:
         ufunc(result, array, out=result)
     return result
 
 
 # What the job is, lanewise's way, and NumPy's.
-JOBS = [
+JOBS: list[tuple[str, Callable[[], np.ndarray], Callable[[], np.ndarray]]] = [
     (
         "add a bias, then ReLU6: float32 (64, 32, 32)",
         lambda: lw.add(activations, 0.5, clamp=(0, 6)),
