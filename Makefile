@@ -4,7 +4,7 @@ BIN := .venv/bin
 C_SOURCES = $(shell find csrc $(wildcard tests/native) -name '*.[ch]')
 SOURCES := setup.py $(shell find csrc pyx)
 
-.PHONY: run test lint build clean
+.PHONY: run test lint bench build clean
 
 run: build
 	$(BIN)/python examples/tour.py
@@ -18,6 +18,9 @@ lint: .venv/lint.stamp
 	PATH="$(BIN):$$PATH" cython-lint pyx/*
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 	$(BIN)/mypy
+
+bench: build .venv/bench.stamp
+	$(BIN)/python -m bench $(BENCH_ARGS)
 
 build: .venv/core.stamp
 
@@ -42,4 +45,10 @@ clean:
 
 .venv/test.stamp: .venv/build.stamp | .venv/core.stamp
 	$(BIN)/pip install --quiet --no-build-isolation --editable '.[test]'
+	touch $@
+
+# XNNPACK is not on PyPI. Without it, its cases are reported as skipped.
+.venv/bench.stamp: .venv/test.stamp
+	$(BIN)/pip install --quiet --group bench
+	apt-get install -qq libxnnpack-dev || echo "To race XNNPACK too, install libxnnpack-dev as root."
 	touch $@

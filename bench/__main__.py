@@ -20,7 +20,11 @@ HELD_TO_AVX2 = {
 
 def measure(group: str, results: Path, selection: str, avx2: bool) -> int:
     """Each group gets a process of its own, clear of the others' threads and heaps."""
+    variables = {"BENCH_GROUP": group}
+    if group == "math":
+        variables["MKL_NUM_THREADS"] = "1"  # mkl_umath has no call for it
     if avx2:
+        variables |= HELD_TO_AVX2
         selection = f"({selection or 'test'}) and (lanewise] or numpy or scipy or torch)"
     return subprocess.call(
         [
@@ -34,7 +38,7 @@ def measure(group: str, results: Path, selection: str, avx2: bool) -> int:
                 f"--benchmark-json={results}",
             ),
         ],
-        env=os.environ | {"BENCH_GROUPS": group} | (HELD_TO_AVX2 if avx2 else {}),
+        env=os.environ | variables,
         stdout=sys.stderr,
     )
 

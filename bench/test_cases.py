@@ -11,11 +11,7 @@ import pytest
 
 from bench import peers
 
-CASES = [
-    case
-    for module in os.environ["BENCH_GROUPS"].split()
-    for case in import_module(f"bench.cases.{module}").cases()
-]
+CASES = list(import_module(f"bench.cases.{os.environ['BENCH_GROUP']}").cases())
 ROUND_SECONDS = 1e-4
 # Long enough for every library's idle threads to stop spinning.
 SETTLE_SECONDS = 0.012

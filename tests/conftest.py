@@ -1,9 +1,8 @@
 import zlib
 
+import lanewise as lw
 import numpy as np
 import pytest
-
-import lanewise as lw
 
 
 def pytest_addoption(parser):

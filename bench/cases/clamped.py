@@ -68,9 +68,10 @@ def cases() -> Iterator[Case]:
             wider = {"8": "int16", "6": "int32"}.get(dtype[-1], "int64")
             label = f"{name} {'a constant' if constant else 'an array'}, {count(n)} {dtype}"
             loop = f"min(max(np.{wider}(np.{wider}(a) {symbol} np.{wider}(b)), lo), hi)"
+            widened = f"(t := np.{name}(a, b, dtype='{wider}'))"
             yield Case("clamped integers", label, partial(data, n, dtype, constant, False), {
                 "lanewise": f"lw.{name}(a, b, clamp=(lo, hi))",
-                "numpy": f"(t := np.{name}(a, b, dtype='{wider}')).clip(lo, hi, out=t).astype(a.dtype, copy=False)",
+                "numpy": f"{widened}.clip(lo, hi, out=t).astype(a.dtype, copy=False)",
                 "jax": f"jnp.clip(a.astype('{wider}') {symbol} b, lo, hi).astype(a.dtype)",
                 "numba": loop,
                 "numba-parallel": loop,

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from bench.case import Case, Ki, count, values
+from bench.case import Case, values
 
 CASTS = [
     ("uint8", "float32"),
@@ -61,36 +62,37 @@ def saturated(library: str, value: str, target: str, rounds: bool) -> str:
     )
 
 
-def cases() -> Iterator[Case]:
-    for shape in SHAPES:
-        size = count(shape[0] * shape[1]) if shape[0] < Ki else "1080 x 1920"
-        for source, target in CASTS:
-            rounds = "float" in source
-            code = {"lanewise": "lw.cast(x, target)"}
-            code |= {
-                name: saturated(name, "x", target, rounds) for name in ("numpy", "torch", "jax")
-            }
-            if target != "bfloat16":
-                code["numkong"] = f"nk.astype(x, '{target}')"
-            yield Case(
-                "cast", f"{source} to {target}, {size}", partial(data, shape, source, target), code
-            )
+def cast_code(source: str, target: str) -> dict[str, str | None]:
+    rounds = "float" in source
+    return {
+        "lanewise": "lw.cast(x, target)",
+        **{name: saturated(name, "x", target, rounds) for name in ("numpy", "torch", "jax")},
+        "numkong": f"nk.astype(x, '{target}')" if target != "bfloat16" else None,
+    }
 
-        for source, target in AFFINES:
-            working = "float64" if target == "float64" else "float32"
-            numpy = f"np.add(t := np.multiply(x, {SCALE}, dtype='{working}'), {BIAS}, out=t)"
-            torch = (
-                f"x.to(torch.{working}).mul_({SCALE})" if source != working else f"x.mul({SCALE})"
-            )
-            opencv = ["cv2.LUT(x, table)"] if source == "uint8" else []
-            opencv += (
-                [f"cv2.convertScaleAbs(x, None, {SCALE}, {BIAS})"] if target == "uint8" else []
-            )
-            yield Case("affine", f"{source} to {target}, {size}", partial(data, shape, source, target), {
-                "lanewise": f"lw.affine(x, {SCALE}, {BIAS}, dtype=target)",
-                "numpy": [saturated("numpy", numpy, target, True), *["table.take(x)"][: source == "uint8"]],
-                "torch": saturated("torch", f"{torch}.add_({BIAS})", target, True),
-                "jax": saturated("jax", f"(x.astype('{working}') * {SCALE} + {BIAS})", target, True),
-                "numkong": f"nk.scale(flat, alpha={SCALE}, beta={BIAS})" if source == target else None,
-                "opencv": opencv,
-            }, tolerance=1 if "int" in target else 1e-5)  # fmt: skip
+
+def affine_code(source: str, target: str) -> dict[str, str | list[str] | None]:
+    working = "float64" if target == "float64" else "float32"
+    numpy = f"np.add(t := np.multiply(x, {SCALE}, dtype='{working}'), {BIAS}, out=t)"
+    torch = f"x.to(torch.{working}).mul_({SCALE})" if source != working else f"x.mul({SCALE})"
+    jax = f"(x.astype('{working}') * {SCALE} + {BIAS})"
+    has_table, to_bytes = source == "uint8", target == "uint8"
+    return {
+        "lanewise": f"lw.affine(x, {SCALE}, {BIAS}, dtype=target)",
+        "numpy": [saturated("numpy", numpy, target, True)] + ["table.take(x)"] * has_table,
+        "torch": saturated("torch", f"{torch}.add_({BIAS})", target, True),
+        "jax": saturated("jax", jax, target, True),
+        "numkong": f"nk.scale(flat, alpha={SCALE}, beta={BIAS})" if source == target else None,
+        "opencv": ["cv2.LUT(x, table)"] * has_table
+        + [f"cv2.convertScaleAbs(x, None, {SCALE}, {BIAS})"] * to_bytes,
+    }
+
+
+def cases() -> Iterator[Case]:
+    for family, pairs, code in [("cast", CASTS, cast_code), ("affine", AFFINES, affine_code)]:
+        for shape, (source, target) in product(SHAPES, pairs):
+            # A peer that rounds the product before it adds can be one off.
+            tolerance = 0 if family == "cast" else 1 if "int" in target else 1e-5
+            label = f"{source} to {target}, {shape[0]} x {shape[1]}"
+            make = partial(data, shape, source, target)
+            yield Case(family, label, make, code(source, target), tolerance=tolerance)

@@ -6,16 +6,17 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from lanewise.conformance import Row, rows
 
 from bench.case import FLOATS, INTEGERS, Case, values
-from lanewise.conformance import Row, rows
 
 SHAPES = {"tiny": (3, 5), "middling": (53, 71), "large": (613, 419)}
 # Each makes views of a, b and c, which have twice the columns that the result has.
 LAYOUTS = {
     "contiguous": "a, b, c = (v.ravel()[: v.size // 2].reshape(len(v), -1) for v in (a, b, c))",
     "strided": "a, b, c = a[::-1, ::2], b[:, 1::2], c[:, ::-2]",
-    "broadcast": "a, b, c = np.broadcast_to(a[0, ::2].copy(), a[:, ::2].shape), b[:, :1].copy(), c[0, ::2].copy()",
+    "broadcast": "a = np.broadcast_to(a[0, ::2].copy(), a[:, ::2].shape);"
+    "b, c = b[:, :1].copy(), c[0, ::2].copy()",
 }
 NUMERIC = INTEGERS + FLOATS
 # lanewise's code, NumPy's, and the dtypes.
@@ -32,7 +33,7 @@ CORE = {
     "min_n": ("lw.min_n((a, b, c))", "np.minimum(t := np.minimum(a, b), c, out=t)", NUMERIC),
     "max_n": ("lw.max_n((a, b, c))", "np.maximum(t := np.maximum(a, b), c, out=t)", NUMERIC),
     "roll": ("lw.roll(a, (1, 2), (0, 1))", "np.roll(a, (1, 2), (0, 1))", [*NUMERIC, "complex128"]),
-    "affine": ("lw.affine(a, b, 2, dtype=f8)", "np.add(t := np.multiply(a, b, dtype=f8), 2, out=t)", NUMERIC),
+    "affine": ("lw.affine(a, b, 2, dtype=f8)", "np.multiply(a, b, dtype=f8).__iadd__(2)", NUMERIC),
     "cast to float32": ("lw.cast(a, f4)", "a.astype(f4)", NUMERIC),
     "cast to float64": ("lw.cast(a, f8)", "a.astype(f8)", NUMERIC),
     "cast to int16": ("lw.cast(a, i2)", "a.astype(i2)", INTEGERS),
@@ -75,5 +76,12 @@ def functions() -> Iterator[tuple[str, Maker, dict[str, str]]]:
 
 def cases() -> Iterator[Case]:
     for (name, make, code), size, layout in product(functions(), SHAPES, LAYOUTS):
-        yield Case(f"{size}, {layout}", name, partial(data, make, SHAPES[size], layout), code,
-                   tolerance=1e-6, rounding=2e-3 if "approx" in name else None, seconds=0.001)  # fmt: skip
+        yield Case(
+            f"{size}, {layout}",
+            name,
+            partial(data, make, SHAPES[size], layout),
+            code,
+            tolerance=1e-6,
+            rounding=2e-3 if "approx" in name else None,
+            seconds=0.002,
+        )

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from lanewise.conformance import Row, rows
 
 from bench.case import FLOATS, Case, Ki
-from lanewise.conformance import Row, rows
 
 SIZE = 16 * Ki
 PREFIXES = {"numpy": "np", "scipy.special": "special", "torch": "torch"}
-# NumPy's functions that mkl_umath also has, in float32 and float64.
-IN_MKL = (
-    "arccos arccosh arcsin arcsinh arctan arctanh cbrt cos cosh exp exp2 expm1 log log10 log1p "
-    "log2 sin sinh sqrt tan tanh"
-).split()
+# Intel builds it for x86-64 only.
+MKL = import_module("mkl_umath") if find_spec("mkl_umath") else None
 
 
 def data(row: Row, inputs: str) -> dict[str, Any]:
@@ -38,9 +36,10 @@ def code(row: Row) -> dict[str, str]:
     for path in row.peers.split():
         module, _, name = path.rpartition(".")
         found[module.partition(".")[0]] = f"{PREFIXES[module]}.{name}({arguments})"
-        if module == "numpy" and name in IN_MKL and row.format.dtype.itemsize > 2:
-            found["mkl_umath"] = f"mkl_umath.{name}({arguments})" * bool(find_spec("mkl_umath"))
-    return {contender: call for contender, call in found.items() if call}
+        is_wide = row.format.dtype.itemsize > 2
+        if module == "numpy" and is_wide and row.transcendental and hasattr(MKL, name):
+            found["mkl_umath"] = f"mkl_umath.{name}({arguments})"
+    return found
 
 
 def cases() -> Iterator[Case]:
@@ -53,6 +52,13 @@ def cases() -> Iterator[Case]:
             elif row.transcendental and row.peers and row.format.dtype.itemsize > 2:
                 families |= {inputs: f"{dtype} {kind}, {inputs}" for inputs in ("wide", "1% NaN")}
             for inputs, family in families.items():
-                rough = family == "lw.approx"
-                yield Case(family, row.name, partial(data, row, inputs), code(row), threads=1,
-                           tolerance=1e-6, rounding=1e-3 if rough else None, seconds=0.01)  # fmt: skip
+                yield Case(
+                    family,
+                    row.name,
+                    partial(data, row, inputs),
+                    code(row),
+                    tolerance=1e-6,
+                    rounding=1e-3 if family == "lw.approx" else None,
+                    threads=1,
+                    seconds=0.02,
+                )

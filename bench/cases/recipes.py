@@ -136,7 +136,12 @@ def scenes() -> dict[str, Any]:
 
 def lattice(shape: tuple[int, int]) -> dict[str, Any]:
     start = np.random.default_rng(0).random((9, *shape))
-    return {"start": start, "spare": start.copy(), "velocities": np.array(VELOCITIES), "shifts": VELOCITIES}
+    return {
+        "start": start,
+        "spare": start.copy(),
+        "velocities": np.array(VELOCITIES),
+        "shifts": VELOCITIES,
+    }
 
 
 def spectrum(side: int) -> dict[str, Any]:

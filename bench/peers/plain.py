@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import Any
 
+import lanewise as lw
 import numpy as np
 
-import lanewise as lw
 from bench.case import Case
 from bench.peers import Prepared, with_views
 

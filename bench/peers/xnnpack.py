@@ -9,9 +9,13 @@ from ctypes.util import find_library
 from typing import Any
 
 import numpy as np
+import pytest
 
 from bench.case import Case
 from bench.peers import Prepared
+
+if not find_library("XNNPACK"):
+    pytest.skip("needs Debian's libxnnpack-dev", allow_module_level=True)
 
 pthreadpool = ctypes.CDLL(find_library("pthreadpool"), ctypes.RTLD_GLOBAL)
 pthreadpool.pthreadpool_create.restype = c_void_p

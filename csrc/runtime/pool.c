@@ -15,7 +15,7 @@ enum {
   WORK_PER_THREAD = LW_PARALLEL_WORK / 2,
   WORK_PER_CHUNK = 256 << 10,
   // Waking a sleeper takes tens of microseconds. Less work pays for that only in a run of calls.
-  WORK_TO_WAKE = 4 << 20,
+  WORK_TO_WAKE = 8 << 20,
   SPIN_NANOSECONDS = 100000,
 };
 
@@ -182,7 +182,7 @@ static int start_workers(int threads) {
 
 // Sleeping frees this core, so that the system can move a descheduled worker onto it.
 static void close_job(void) {
-  uint64_t state = pool.state &= ~(uint64_t)0xffff0000, deadline = 0;
+  uint64_t state = atomic_fetch_and(&pool.state, ~(uint64_t)0xffff0000), deadline = 0;
   for (unsigned turns = 0; INSIDE(state) != 0 && spin(&turns, &deadline);) state = pool.state;
   if (INSIDE(state) == 0) return;
   pthread_mutex_lock(&pool.sleep_lock);

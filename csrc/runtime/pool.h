@@ -7,8 +7,9 @@
 enum { LW_MAX_THREADS = 256 };
 
 // Work is counted in bytes read and written, or as many as could be in the same time. Below this
-// much a job stays on the calling thread, and is too brief to be worth releasing a lock for.
-enum { LW_PARALLEL_WORK = 256 << 10 };
+// much a job stays on the calling thread: its data is probably in this core's own cache, and it is
+// too brief to be worth releasing a lock for.
+enum { LW_PARALLEL_WORK = 768 << 10 };
 
 typedef struct lw_queue lw_queue;
 typedef void (*lw_task)(void *context, lw_queue *queue);

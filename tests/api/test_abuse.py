@@ -7,12 +7,11 @@ import tracemalloc
 from contextlib import suppress
 from fractions import Fraction
 
+import lanewise as lw
 import numpy as np
+from lanewise import _core
 from numpy.lib.stride_tricks import as_strided
 from support.arrays import NUMERIC, pick, random_array
-
-import lanewise as lw
-from lanewise import _core
 
 REFUSALS = (TypeError, ValueError, OverflowError, MemoryError)
 FUNCTIONS = [

@@ -1,5 +1,6 @@
 from itertools import product
 
+import lanewise as lw
 import numpy as np
 import pytest
 from support import reference
@@ -17,8 +18,6 @@ from support.arrays import (
     random_values,
     relaid,
 )
-
-import lanewise as lw
 
 NAMES = list(reference.OPERATIONS)
 

@@ -3,8 +3,10 @@
 import pickle
 import tracemalloc
 
+import lanewise as lw
 import numpy as np
 import pytest
+from lanewise import _core
 from numpy.lib.stride_tricks import as_strided
 from support.arrays import (
     NUMERIC,
@@ -16,9 +18,6 @@ from support.arrays import (
     random_values,
     relaid,
 )
-
-import lanewise as lw
-from lanewise import _core
 
 
 def test_results_are_laid_out_as_numpys(rng, rounds):

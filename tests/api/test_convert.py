@@ -1,6 +1,7 @@
 from functools import cache
 from itertools import product
 
+import lanewise as lw
 import ml_dtypes
 import numpy as np
 import pytest
@@ -18,8 +19,6 @@ from support.arrays import (
     random_values,
     relaid,
 )
-
-import lanewise as lw
 
 NARROW = [dtype for dtype in NUMERIC if dtype.itemsize <= 2]
 WIDE = [dtype for dtype in NUMERIC if dtype.itemsize > 2]

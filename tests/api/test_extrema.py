@@ -1,5 +1,6 @@
 from functools import reduce
 
+import lanewise as lw
 import numpy as np
 import pytest
 from support import reference
@@ -13,8 +14,6 @@ from support.arrays import (
     random_values,
     relaid,
 )
-
-import lanewise as lw
 
 FUNCTIONS = [(lw.min_n, reference.minimum), (lw.max_n, reference.maximum)]
 BOOL = np.dtype(bool)

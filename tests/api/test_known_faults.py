@@ -2,11 +2,10 @@
 
 import warnings
 
+import lanewise as lw
 import numpy as np
 import pytest
 from support.arrays import BFLOAT16, assert_same
-
-import lanewise as lw
 
 pytestmark = pytest.mark.usefixtures("each_variant")
 

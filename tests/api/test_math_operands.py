@@ -1,5 +1,6 @@
 """How the math functions take their operands. Their values are the conformance harness's job."""
 
+import lanewise as lw
 import numpy as np
 import pytest
 from support.arrays import (
@@ -12,8 +13,6 @@ from support.arrays import (
     random_shape,
     relaid,
 )
-
-import lanewise as lw
 
 f32 = np.float32
 

@@ -2,12 +2,11 @@ import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import lanewise as lw
 import numpy as np
 import pytest
-from support.process import run
-
-import lanewise as lw
 from lanewise import _cpu
+from support.process import run
 
 EVERYTHING = 2**32 - 1
 

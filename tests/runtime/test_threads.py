@@ -5,13 +5,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
+import lanewise as lw
 import numpy as np
 import pytest
+from lanewise._threads import cgroup_quotas
 from support.arrays import assert_same, random_values
 from support.process import run
-
-import lanewise as lw
-from lanewise._threads import cgroup_quotas
 
 pytestmark = pytest.mark.usefixtures("restore_threads")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

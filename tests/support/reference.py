@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import ml_dtypes
 import numpy as np
-
 from support.arrays import BFLOAT16
 
 
@@ -68,7 +67,7 @@ def rounded(value, dtype):
     if dtype.kind in "ui":
         info = np.iinfo(dtype)
         return 0 if value != value else round(max(info.min, min(value, info.max)))
-    if isinstance(value, float) and not math.isfinite(value) or value == 0:
+    if (isinstance(value, float) and not math.isfinite(value)) or value == 0:
         return float(value)
     info, size = ml_dtypes.finfo(dtype), abs(Fraction(value))
     exponent = size.numerator.bit_length() - size.denominator.bit_length()

@@ -1,5 +1,6 @@
 """Objects that hold nothing but values: tensors, DLPack and buffer exporters, and sequences."""
 
+from collections import UserList, deque
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -11,13 +12,14 @@ from lanewise._interop.operation import wrong_type
 
 DLPACK_CPU_DEVICES = (1, 3, 11)  # ordinary memory, and that pinned by CUDA or ROCm
 MAX_DIMS = 64
+CONTAINERS = (list, tuple, deque, UserList)  # which may hold masked arrays
 
 
 def readable(name: str, given: Any) -> Any:
     """A scalar as it is, or an array, which shares the object's memory if it has any."""
     if is_scalar(given):
         return given
-    if isinstance(given, list | tuple):
+    if isinstance(given, CONTAINERS):
         return _from_sequence(name, given)
     shared = None if isinstance(given, np.ndarray | bytes) else _shared(name, given)
     array = _converted(name, given) if shared is None else shared
@@ -74,7 +76,7 @@ def _from_sequence(name: str, given: Any) -> Any:
     masked: list[tuple[tuple[int, ...], Any]] = []
 
     def values(item: Any, place: tuple[int, ...]) -> Any:
-        if isinstance(item, list | tuple):
+        if isinstance(item, CONTAINERS):
             if len(place) == MAX_DIMS:
                 raise ValueError(f"{name} is nested too deeply, expected at most {MAX_DIMS} levels")
             return [values(inner, (*place, index)) for index, inner in enumerate(item)]
