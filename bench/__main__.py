@@ -48,6 +48,7 @@ def main() -> int:
     parser.add_argument("groups", nargs="*", help=f"of {', '.join(GROUPS)}; all by default")
     parser.add_argument("-k", default="", help="a pytest expression that selects cases or peers")
     parser.add_argument("--avx2", action="store_true", help="NumPy, PyTorch and lanewise on AVX2")
+    parser.add_argument("--passes", type=int, default=1, help="take the best of so many")
     parser.add_argument("--results", type=Path, default=Path(".benchmarks"), help="their folder")
     parser.add_argument("--saved", action="store_true", help="report the last results again")
     parser.add_argument("--plot", type=Path, help="also draw the speed-ups into this file")
@@ -56,10 +57,13 @@ def main() -> int:
         parser.error(f"no group {', '.join(unknown)}; there are {', '.join(GROUPS)}")
 
     args.results.mkdir(exist_ok=True)
-    suffix = "-avx2.json" if args.avx2 else ".json"
-    paths = {group: args.results / f"{group}{suffix}" for group in args.groups or GROUPS}
-    failed = [not args.saved and measure(*item, args.k, args.avx2) for item in paths.items()]
-    families = report.load(list(paths.values()))
+    runs = [
+        (group, args.results / f"{group}{'-avx2' * args.avx2}.{turn}.json")
+        for turn in range(args.passes)
+        for group in args.groups or GROUPS
+    ]
+    failed = [not args.saved and measure(*run, args.k, args.avx2) for run in runs]
+    families = report.load([path for _, path in runs])
     for family, races in families.items():
         print(f"## {family}\n\n{report.cases_table(races)}\n")
     print(report.summary_table(families))

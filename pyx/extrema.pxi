@@ -1,4 +1,4 @@
-# The planner for min_n and max_n: the inputs are folded into a tile, up to eight at a time.
+# The planner for min_n and max_n: the inputs are folded into a tile, up to nine at a time.
 
 cdef enum:
     BEST = FIRST_RESULT_TEMPORARY

@@ -1,4 +1,4 @@
-// The steps of min_n and max_n. More than eight inputs are folded through a tile.
+// The steps of min_n and max_n. More than nine inputs are folded through a tile.
 // dtypes: u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64
 #include "loop.h"
 
@@ -93,7 +93,7 @@ FOLDS(max, GREATEST)
   static void SYMBOL(name)(size_t n, const lw_args *args) { function(n, args, count); } \
   REGISTER(name, (RUN) * STEP_LANES, .inputs = {[0 ... count - 1] = DTYPE}, OUT(DTYPE), __VA_ARGS__)
 
-// min3 to min8 and min2_skip to min8_skip, and likewise for max.
+// min3 to min9 and min2_skip to min9_skip, and likewise for max.
 #define SKIPPING(count)                                                 \
   FOLD_KERNEL(min##count##_skip, min_skipping, count, CONSTANTS(DTYPE)) \
   FOLD_KERNEL(max##count##_skip, max_skipping, count, CONSTANTS(DTYPE))
@@ -106,6 +106,7 @@ OF(5)
 OF(6)
 OF(7)
 OF(8)
+OF(9)
 
 // 0 where the element is skipped, else 1.
 KERNEL(kept, 1, IN(DTYPE), OUT(DTYPE), CONSTANTS(DTYPE)) {

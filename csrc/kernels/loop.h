@@ -58,12 +58,10 @@ INLINE position high_half(position at) {
   return (position){at.args, at.index + done, at.count - done};
 }
 
-// int32 operands beside floats, in lanes of the floats' width.
+// int32 results beside floats, from lanes of the floats' width.
 #if LANE_BITS == 32
-INLINE vi input_i32(position at, int k) { return load_at(vi32, at, k, 4); }
 INLINE void output_i32(position at, int k, vi x) { store_at(at, k, x, 4); }
 #elif LANE_BITS == 64
-INLINE vi input_i32(position at, int k) { return v_widen_lo(load_at(vi32, at, k, 4)); }
 INLINE void output_i32(position at, int k, vi x) { store_at(at, k, v_narrow(x, x), 4); }
 #endif
 

@@ -153,6 +153,8 @@ INLINE void interleave(plane p, size_t channels) {
 INLINE void gather_pixels(plane p, int channels) {
   if (SIDE > 1 && p.from_row_step == SIZE && p.rows >= SIDE) {
     interleave(p, channels);
+  } else if (p.from_step == SIZE) {
+    EACH_ROW(p) memcpy(p.to, p.from, channels * SIZE);
   } else {
     EACH_ROW(p) {
       UNROLLED for (int c = 0; c < channels; c++)

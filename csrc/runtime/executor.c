@@ -3,6 +3,7 @@
 // Nothing here copies a struct that it has just filled in: such a load waits for every earlier
 // store, which drains the stream of results.
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "pool.h"
@@ -21,6 +22,7 @@ enum {
   ALIGNED_RUN_BYTES = 2048,
   // Threads share a call that needs no tiles in pieces of this many elements.
   FLAT_PIECE = 1024,
+  PREFETCHED_TILES = 2,
 };
 _Static_assert(BUFFERS *(LW_MAX_TILE_BYTES + BUFFER_GAP) <= LW_SCRATCH_BYTES, "scratch too small");
 _Static_assert((FIRST_OUTPUT_BUFFER + 1) * (LW_MAX_TILE_BYTES + BUFFER_GAP) <=
@@ -233,9 +235,22 @@ static inline bool begin_walk(walker *w, const tiled_job *job) {
   return (w->scratch = lw_scratch());
 }
 
+// While a tile's results are streamed out, nothing else would be loading.
+static inline void prefetch_inputs(const walker *w) {
+  for (size_t i = 0; i < w->program->inputs; i++) {
+    const lw_operand *operand = &w->program->operands[i];
+    const size_t bytes = operand->access == LW_DENSE ? w->elements * operand->size : 0;
+    const char *ahead = origin(w, operand) + PREFETCHED_TILES * bytes;
+    for (size_t line = 0; line < bytes; line += LW_CACHE_LINE) __builtin_prefetch(ahead + line);
+  }
+}
+
 static void walk(walker *w, size_t begin, size_t end) {
+  const bool prefetches =
+      w->tiling->streams && w->program->step_count == 1 && w->program->inputs <= 3;
   for (size_t index = begin; index < end; index++) {
     move_to(w, index);
+    if (prefetches) prefetch_inputs(w);
     for (size_t i = 0; i < w->program->step_count; i++) run_step(w, &w->program->steps[i]);
   }
 }
@@ -280,9 +295,21 @@ static void run_pieces(void *context, lw_queue *queue) {
   }
 }
 
+// Elements that lie apart bring the bytes between them along, up to a cache line.
+static inline size_t bytes_per_element(const lw_program *program, const lw_operand *operand) {
+  size_t least = 0;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    const size_t step = labs(operand->strides[dim]);
+    if (least == 0 || (step != 0 && step < least)) least = step;
+  }
+  return least < LW_CACHE_LINE ? least : LW_CACHE_LINE;
+}
+
 size_t lw_work(const lw_program *program) {
   size_t work = 0;
-  for (size_t i = 0; i < program->inputs + program->outputs; i++) work += program->operands[i].size;
+  for (size_t i = 0; i < program->inputs + program->outputs; i++) {
+    work += bytes_per_element(program, &program->operands[i]);
+  }
   for (size_t i = 0; i < program->step_count; i++) work += program->steps[i].kernel->cost;
   for (int dim = 0; dim < program->ndim; dim++) {
     if (__builtin_mul_overflow(work, program->shape[dim], &work)) return SIZE_MAX;

@@ -27,7 +27,8 @@
 // In bytes: one hexadecimal digit for each type, from the right.
 #define LW_SIZE(type) (0x84228844221111 >> 4 * (type) & 15)
 
-enum { LW_MAX_INPUTS = 8, LW_MAX_OUTPUTS = 2, LW_MAX_CONSTANTS = 5 };
+// Nine inputs are a 3 x 3 neighbourhood.
+enum { LW_MAX_INPUTS = 9, LW_MAX_OUTPUTS = 2, LW_MAX_CONSTANTS = 5 };
 
 // One element of any type, in the first bytes.
 typedef union {

@@ -28,6 +28,7 @@ enum {
 typedef struct {
   _Alignas(128) atomic_size_t next;
   size_t end;
+  atomic_bool attended;  // its own thread has turned up, and will see it finished
 } share;
 
 struct lw_queue {
@@ -95,7 +96,13 @@ static void signal_sleeper(pthread_cond_t *condition) {
 bool lw_take(lw_queue *queue, size_t *begin, size_t *end) {
   for (; queue->left > 0; queue->left--, queue->current = (queue->current + 1) % queue->count) {
     share *from = &queue->shares[queue->current];
-    if (atomic_load_explicit(&from->next, memory_order_relaxed) >= from->end) continue;
+    const size_t next = atomic_load_explicit(&from->next, memory_order_relaxed);
+    if (next >= from->end) continue;
+    if (queue->left == queue->count) {
+      atomic_store_explicit(&from->attended, true, memory_order_relaxed);
+    } else if (from->attended && from->end - next <= queue->chunk) {
+      continue;  // the last chunk is quicker where it is in cache
+    }
     *begin = atomic_fetch_add_explicit(&from->next, queue->chunk, memory_order_relaxed);
     if (*begin >= from->end) continue;
     *end = from->end - *begin > queue->chunk ? *begin + queue->chunk : from->end;
@@ -194,6 +201,7 @@ static void close_job(void) {
 
 static void run_job(lw_task task, void *context, size_t count, size_t work, int threads) {
   for (int i = 0; i < threads; i++) {
+    atomic_store_explicit(&pool.shares[i].attended, false, memory_order_relaxed);
     atomic_store_explicit(&pool.shares[i].next, count / threads * i, memory_order_relaxed);
     pool.shares[i].end = i + 1 < threads ? count / threads * (i + 1) : count;
   }
@@ -221,7 +229,7 @@ void lw_parallel(lw_task task, void *context, size_t count, size_t work) {
     run_job(task, context, count, work, start_workers((int)threads));
     pthread_mutex_unlock(&pool.owner);
   } else {
-    share all = {0, count};
+    share all = {.end = count};
     task(context, &(lw_queue){&all, count, 1, 0, 1});
   }
 }

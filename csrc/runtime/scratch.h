@@ -2,7 +2,7 @@
 #pragma once
 
 enum {
-  LW_SCRATCH_BYTES = 648 << 10,
+  LW_SCRATCH_BYTES = 712 << 10,
   // So much at its end is left alone by a program that only copies.
   LW_HELD_BYTES = 256 << 10,
 };

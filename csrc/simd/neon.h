@@ -40,10 +40,6 @@ PORTABLE_ORDER(u64, 64)
   INLINE vi##bits to_int_##t(v##t x) { return (vi##bits)vcvtnq_s##bits##_##t(x); }
 EACH_FLOAT(NEON_FLOAT)
 
-INLINE vu64 v_mul_low32(vu64 a, vu64 b) {
-  return (vu64)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
-}
-
 // The instructions give 8 bits, so each takes one Newton step.
 INLINE vf32 v_recip_estimate(vf32 x) {
   const vf32 guess = vrecpeq_f32(x);

@@ -29,7 +29,6 @@ FROM_LIBM(floor)
 FROM_LIBM(ceil)
 FROM_LIBM(trunc)
 
-INLINE vu64 v_mul_low32(vu64 a, vu64 b) { return (a & UINT32_MAX) * (b & UINT32_MAX); }
 INLINE vf32 v_recip_estimate(vf32 x) { return 1 / x; }
 INLINE vf32 v_rsqrt_estimate(vf32 x) { return 1 / sqrt_f32(x); }
 

@@ -29,7 +29,6 @@
 #define v_not_lt(a, b) BY_FLOAT2(not_lt, a, b)  // true for NaN
 #define v_is_nan(x) BY_FLOAT(is_nan, x)
 #define v_has_bits(x, bits) BY_INTEGER(has_bits, x, bits)  // (x & bits) != 0
-#define v_not(mask) ((__typeof__(mask))~(mask))
 #define v_any(mask) _Generic((mask), mask32: any_32, mask64: any_64)(mask)
 // `yes` where the mask is set, else `no`. Either one may be a scalar.
 #define v_select(mask, yes, no)                                                  \
@@ -71,9 +70,9 @@
 #define v_mantissa_or_nan(x) BY_FLOAT(mantissa_or_nan, x)  // the same, but NaN where x < 0
 
 // Also, with fixed types:
-//   vu64 v_mul_low32(vu64, vu64)   the whole product of each lane's low 32 bits
-//   vf32 v_recip_estimate(vf32)    within 1.5 * 2^-12 where x and the result are normal, exact for
-//   0 vf32 v_rsqrt_estimate(vf32)    and inf. Their bits depend on the CPU: for lw.approx only.
+//   vf32 v_recip_estimate(vf32), v_rsqrt_estimate(vf32)
+// They are within 1.5 * 2^-12 where x and the result are normal, and exact for 0 and inf. Their
+// bits depend on the CPU, so they are for lw.approx only.
 
 // ---- Conversions ----
 

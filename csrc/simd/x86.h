@@ -26,7 +26,6 @@ X86_ORDER(u32, mm_int, epu32)
   INLINE v##t fms_##t(v##t a, v##t b, v##t c) { return MM(fmsub_##s)(a, b, c); } \
   INLINE v##t fnma_##t(v##t a, v##t b, v##t c) { return MM(fnmadd_##s)(a, b, c); }
 
-INLINE vu64 v_mul_low32(vu64 a, vu64 b) { return (vu64)MM(mul_epu32)((mm_int)a, (mm_int)b); }
 INLINE vi32 to_int_f32(vf32 x) { return (vi32)MM(cvtps_epi32)(x); }
 
 INLINE void v_stream(void *to, vu8 x) { MM(stream_ps)(to, (mm_f32)x); }

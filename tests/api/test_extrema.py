@@ -43,7 +43,7 @@ def test_any_count_shapes_dtypes_and_layouts(function, pair, rng, rounds):
     for _ in rounds(120):
         shape = random_shape(rng, most=12_000)
         dtypes = [pick(rng, [*NUMERIC, BOOL]) for _ in range(pick(rng, [1, 1, 2, 3]))]
-        count = pick(rng, [1, 2, 3, 4, 5, 6, 7, 8, 13, 20])
+        count = pick(rng, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 20])
         arrays = [random_array(rng, shape, pick(rng, dtypes)) for _ in range(count)]
         dtype = reference.result_type(*arrays)
         skip = pick(rng, [None, None, 0, 1, 1 if dtype.kind in "bui" else np.nan])

@@ -1,5 +1,7 @@
 """Masked arrays keep their masks."""
 
+from collections import deque
+
 import lanewise as lw
 import numpy as np
 import pytest
@@ -52,6 +54,7 @@ def test_the_masked_constant_masks_everything():
 
 def test_masks_inside_lists_survive():
     assert lw.add([holed(), [7, 8, 9]], 1).tolist() == [[2, None, 4], [8, 9, 10]]
+    assert lw.add(deque([holed()]), 1).tolist() == [[2, None, 4]]
     assert lw.add([[1, ma.masked]], 1).tolist() == [[2, None]]
     assert lw.min_n([(4, ma.masked), 3]).tolist() == [3, None]
     assert lw.roll([1, ma.masked, 3], 1).tolist() == [3, 1, None]

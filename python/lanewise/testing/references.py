@@ -116,9 +116,9 @@ def _formulas() -> dict[str, Formula]:
     binary |= {"rsubc": _reversed(subtract), "rdivc": _reversed(divide)}
     plain: dict[str, Formula] = {
         **binary,
-        **{f"{name}{count}": binary[name] for name in ("min", "max") for count in range(3, 9)},
-        **{f"min{count}_skip": _skipping(_minimum, 1) for count in range(2, 9)},
-        **{f"max{count}_skip": _skipping(_maximum, 0) for count in range(2, 9)},
+        **{f"{name}{count}": binary[name] for name in ("min", "max") for count in range(3, 10)},
+        **{f"min{count}_skip": _skipping(_minimum, 1) for count in range(2, 10)},
+        **{f"max{count}_skip": _skipping(_maximum, 0) for count in range(2, 10)},
         "kept": lambda dtype, x, skip: exact(~_is_skipped(x, skip)),
         "wherec": _where,
         "clamp": lambda dtype, x, lo, hi: _clamp(x, lo, hi),
