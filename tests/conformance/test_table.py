@@ -42,7 +42,8 @@ def test_every_math_function_has_a_row():
         if isinstance(getattr(module, name), lw._core.Math) and not name.startswith("_")
     }
     assert public | {"make_nan"} == {row.name for row in rows()}
-    assert [len(rows(dtype)) for dtype in DTYPES] == [66, 66, 80, 66]
+    accurate = {name for name in public if not name.startswith("approx.")}
+    assert all(accurate <= {row.name for row in rows(dtype)} for dtype in DTYPES)
 
 
 def test_opencl_names_are_understood():

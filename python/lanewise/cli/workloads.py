@@ -12,18 +12,12 @@ from typing import Any
 import numpy as np
 
 import lanewise as lw
+from lanewise._core import Arithmetic
 from lanewise.conformance import find_row, rows
 from lanewise.conformance.formats import Array, Arrays
 
-_BINARY = {
-    "add": "a + b",
-    "subtract": "a - b",
-    "multiply": "a * b",
-    "divide": "a / b",
-    "minimum": "np.minimum(a, b)",
-    "maximum": "np.maximum(a, b)",
-    "squared_difference": "np.square(d := a - b, out=d)",
-}
+# NumPy's way to the arithmetic that it has no function for.
+_FORMULAS = {"squared_difference": "np.square(d := a - b, out=d)"}
 
 
 @dataclass(frozen=True)
@@ -68,13 +62,14 @@ def _with_bounds(workload: Workload, unclamped: str) -> Workload:
 
 
 def _arithmetic(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    a, b, plain = _draw(size, dtype, 6), _draw(size, dtype, 1, seed=1), _BINARY[name]
-    clamped = f"(y := {plain}).clip(lo, hi, out=y)"
-    yield Workload(f"{name}(a, b)", f"lw.{name}(a, b)", plain, {"a": a, "b": b})
+    a, b, ours = _draw(size, dtype, 6), _draw(size, dtype, 1, seed=1), f"lw.{name}(a, b)"
+    plain = f"np.{name}(a, b)" if hasattr(np, name) else _FORMULAS.get(name)
+    clamped = plain and f"(y := {plain}).clip(lo, hi, out=y)"
+    yield Workload(f"{name}(a, b)", ours, plain, {"a": a, "b": b})
     for shown, other in (("b", b), ("3", dtype.type(3))):
         call = f"lw.{name}(a, {shown}, clamp=bounds)"
         label = f"{name}(a, {shown}, clamp)"
-        yield _with_bounds(Workload(label, call, clamped, {"a": a, "b": other}), plain)
+        yield _with_bounds(Workload(label, call, clamped, {"a": a, "b": other}), ours)
 
 
 def _clip(size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
@@ -136,8 +131,9 @@ def _math(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
 
 def makers() -> dict[str, Callable[[int, np.dtype[Any]], Iterator[Workload]]]:
     """For each public function, what gives its workloads at a size and dtype."""
+    arithmetic = [name for name, item in vars(lw).items() if isinstance(item, Arithmetic)]
     return {
-        **{name: partial(_arithmetic, name) for name in _BINARY},
+        **{name: partial(_arithmetic, name) for name in arithmetic},
         "clip": _clip,
         "min_n": partial(_extremum, "min_n", "minimum"),
         "max_n": partial(_extremum, "max_n", "maximum"),
