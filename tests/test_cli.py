@@ -84,10 +84,10 @@ def test_bench_figures(run, monkeypatch, restore_threads):
 
 
 def test_a_result_unlike_numpys_fails_the_bench(run, monkeypatch):
-    monkeypatch.setitem(workloads._BINARY, "add", "a - b")
-    status, _, errors = run("bench", "add", "--size", "8")
+    monkeypatch.setitem(workloads._FORMULAS, "squared_difference", "a - b")
+    status, _, errors = run("bench", "squared_difference", "--size", "8")
     assert status == 1
-    assert "differ from NumPy's: add(a, b) in float32" in errors
+    assert "differ from NumPy's: squared_difference(a, b) in float32" in errors
 
 
 def test_plot(run, tmp_path):
