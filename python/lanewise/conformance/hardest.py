@@ -6,6 +6,7 @@ few hundredths of a ULP larger than a sample does. Integer operands are in decim
 
 HARDEST = {
     "float32": {
+        "approx.powr": "0x1.0b71p+0 0x1.fa0382p+10",
         "atan2": "-0x1.792102p+114 0x1.872d44p+117",
         "atan2pi": "-0x1.fc84fep+93 0x1.6d5506p+96",
         "hypot": "0x1.fffc44p-127 0x1.5d2cp-135",
