@@ -30,6 +30,7 @@ class Race:
 
     @property
     def speedup(self) -> float:
+        assert self.rival
         return self.ratio(self.rival)
 
 
@@ -50,7 +51,7 @@ def load(paths: list[Path]) -> Families:
 
 
 def markdown(rows: list[dict[str, str]]) -> str:
-    return tabulate(rows, "keys", "github", disable_numparse=True)
+    return str(tabulate(rows, "keys", "github", disable_numparse=True))
 
 
 def figure(value: float) -> str:
