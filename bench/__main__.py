@@ -66,7 +66,8 @@ def main() -> int:
     families = report.load([path for _, path in runs])
     for family, races in families.items():
         print(f"## {family}\n\n{report.cases_table(races)}\n")
-    print(report.summary_table(families))
+    print(f"## losses\n\n{report.losses_table(families)}\n")
+    print(f"## summary\n\n{report.summary_table(families)}")
     if args.plot:
         report.plot(families, args.plot)
     return any(failed)

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
@@ -10,6 +11,9 @@ from tabulate import tabulate
 
 # Shown, but not counted as peers.
 BESIDE = ("copy", "mkl_umath")
+# Peers that need a loop written and compiled, or an operator set up, for each case.
+COMPILED = ("numba", "numba-parallel", "xnnpack")
+LOSS = 0.95
 
 
 @dataclass
@@ -50,6 +54,11 @@ def load(paths: list[Path]) -> Families:
     return {family: list(by_name.values()) for family, by_name in races.items()}
 
 
+def contested(families: Families) -> Families:
+    with_peers = {name: [race for race in races if race.rival] for name, races in families.items()}
+    return {name: races for name, races in with_peers.items() if races}
+
+
 def markdown(rows: list[dict[str, str]]) -> str:
     return str(tabulate(rows, "keys", "github", disable_numparse=True))
 
@@ -69,21 +78,38 @@ def cases_table(races: list[Race]) -> str:
     return markdown(rows)
 
 
+def mean_speedup(races: list[Race], counts: Callable[[str], bool]) -> str:
+    """The geometric mean, over the fastest of the peers that count in each case."""
+    ratios = [
+        min(map(race.ratio, peers))
+        for race in races
+        if (peers := list(filter(counts, race.times.keys() - {"lanewise", *BESIDE})))
+    ]
+    return f"{geometric_mean(ratios):.2f}" if ratios else ""
+
+
 def summary_table(families: Families) -> str:
-    rows = []
-    for family, races in families.items():
-        contested = [race for race in races if race.rival]
-        if not contested:
-            continue
-        worst = min(contested, key=lambda race: race.speedup)
-        with_numpy = [race.ratio("numpy") for race in races if "numpy" in race.times]
-        rows.append({
+    rows = [
+        {
             "family": family,
-            "cases": str(len(contested)),
-            "vs fastest peer": f"{geometric_mean(race.speedup for race in contested):.2f}",
-            "vs NumPy": f"{geometric_mean(with_numpy):.1f}" if with_numpy else "",
-            "worst case": f"{worst.speedup:.2f} ({worst.name}; {worst.rival})",
-        })  # fmt: skip
+            "cases": str(len(races)),
+            "vs fastest peer": mean_speedup(races, lambda peer: True),
+            "worst case": f"{min(race.speedup for race in races):.2f}",
+            "vs fastest array library": mean_speedup(races, lambda peer: peer not in COMPILED),
+            "vs NumPy": mean_speedup(races, lambda peer: peer == "numpy"),
+        }
+        for family, races in contested(families).items()
+    ]
+    return markdown(rows)
+
+
+def losses_table(families: Families) -> str:
+    rows = [
+        {"family": family, "case": race.name, "to": str(race.rival), "at": f"{race.speedup:.2f}"}
+        for family, races in contested(families).items()
+        for race in sorted(races, key=lambda race: race.speedup)
+        if race.speedup < LOSS
+    ]
     return markdown(rows)
 
 
@@ -91,10 +117,11 @@ def plot(families: Families, path: Path) -> None:
     """One dot for each case: its speed-up over its fastest peer."""
     from matplotlib.figure import Figure
 
+    families = contested(families)
     figure = Figure(figsize=(9, 1 + 0.36 * len(families)), layout="constrained")
     axes = figure.subplots()
     for row, races in enumerate(families.values()):
-        speedups = [race.speedup for race in races if race.rival]
+        speedups = [race.speedup for race in races]
         colours = ["tab:blue" if speedup >= 1 else "tab:red" for speedup in speedups]
         axes.scatter(speedups, [row] * len(speedups), c=colours, alpha=0.45, linewidths=0)
         axes.scatter(geometric_mean(speedups), row, c="black", marker="|", s=260)
