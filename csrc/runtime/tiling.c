@@ -12,6 +12,8 @@ enum {
   STREAMED_TILE_BYTES = 2 << 10,
   // Shorter rows are copied together, so that the kernel gets whole vectors.
   LONG_ROW_BYTES = 256,
+  // A shorter row that repeats is copied once and kept, rather than read in place.
+  REPEATED_ROW_BYTES = 512,
 };
 
 #define EACH_OPERAND(operand, program)            \
@@ -110,29 +112,41 @@ bool lw_streams(const lw_program *program) {
   size_t bytes = 0;
   EACH_OPERAND(operand, program) {
     size_t own = operand->size;
-    for (int dim = 0; dim < program->ndim; dim++)
-      own *= operand->strides[dim] ? program->shape[dim] : 1;
+    for (int dim = 0; dim < program->ndim; dim++) {
+      if (operand->strides[dim] != 0) own *= program->shape[dim];
+    }
     bytes += own;
   }
   return bytes > lw_cache_bytes();
 }
 
+// Whole inner dimensions, and as much of the next as fits, in whole cache lines if it can.
+static void fill_tile(const lw_program *program, ptrdiff_t capacity, ptrdiff_t *extent) {
+  for (int dim = 0; dim < program->ndim; dim++) {
+    if (program->shape[dim] > capacity) {
+      extent[dim] = capacity > LW_CACHE_LINE ? capacity - capacity % LW_CACHE_LINE : capacity;
+      capacity = 1;
+    } else {
+      extent[dim] = program->shape[dim];
+      capacity /= extent[dim];
+    }
+  }
+}
+
 // The output and the transposed operand take turns to double the tile along their finest dimension.
-static void grow_tile(const lw_program *program, const lw_operand *transposed, size_t capacity,
-                      ptrdiff_t *extent) {
-  size_t elements = 1;
+static void balance_tile(const lw_program *program, const lw_operand *transposed,
+                         ptrdiff_t capacity, ptrdiff_t *extent) {
+  ptrdiff_t elements = 1;
   for (int dim = 0; dim < program->ndim; dim++) extent[dim] = 1;
   for (int turn = 0;; turn++) {
-    int dim = transposed && turn % 2 ? finest_dim(program, transposed, extent) : -1;
+    int dim = turn % 2 ? finest_dim(program, transposed, extent) : -1;
     if (dim < 0) dim = finest_dim(program, first_output(program), extent);
     if (dim < 0) return;
-    const size_t others = elements / extent[dim];
-    ptrdiff_t grown = transposed ? 2 * extent[dim] : (ptrdiff_t)(capacity / others);
-    if (!transposed && grown > LW_CACHE_LINE) grown -= grown % LW_CACHE_LINE;
-    if (grown > program->shape[dim] ||
-        others * program->shape[dim] <= capacity / (transposed ? 64 : 1))
-      grown = program->shape[dim];
-    if (grown <= extent[dim] || others * grown > capacity) return;
+    const ptrdiff_t others = elements / extent[dim], whole = program->shape[dim];
+    // A dimension that leaves a cache line's worth of room for the others is not cut.
+    const bool spans = whole <= 2 * extent[dim] || whole <= capacity / LW_CACHE_LINE / others;
+    const ptrdiff_t grown = spans ? whole : 2 * extent[dim];
+    if (others * grown > capacity) return;
     extent[dim] = grown;
     elements = others * grown;
   }
@@ -169,7 +183,7 @@ static const lw_form *find_form(const lw_program *program) {
 // Whether an operand has to be copied for each tile, or a step hands its result to another.
 static bool works_in_buffers(const lw_program *program) {
   EACH_OPERAND(operand, program) {
-    const bool long_rows = program->shape[0] * operand->size >= 2 * LONG_ROW_BYTES;
+    const bool long_rows = program->shape[0] * operand->size >= REPEATED_ROW_BYTES;
     const bool by_rows =
         long_rows && (operand->strides[0] == operand->size || operand->strides[0] == 0);
     if (operand->size > 0 && (operand->swapped || !by_rows)) return true;
@@ -198,7 +212,11 @@ static void choose_extents(const lw_program *program, size_t widest, lw_tiling *
   const lw_operand *transposed = find_transposed(program), *output = first_output(program);
   tiling->streams = lw_streams(program);
   tiling->buffer_bytes = tile_bytes(program, transposed, tiling->streams);
-  grow_tile(program, transposed, tiling->buffer_bytes / widest, tiling->extent);
+  if (transposed) {
+    balance_tile(program, transposed, tiling->buffer_bytes / widest, tiling->extent);
+  } else {
+    fill_tile(program, tiling->buffer_bytes / widest, tiling->extent);
+  }
 
   const ptrdiff_t head = -(uintptr_t)output->data % LW_CACHE_LINE / output->size;
   const bool long_row =
@@ -224,8 +242,7 @@ void lw_tile(lw_program *program, lw_tiling *tiling) {
   const size_t row_bytes = tiling->extent[0] * widest;
   const bool has_rows = outer_dims <= 1 && row_bytes >= LONG_ROW_BYTES;
   tiling->form = has_rows ? find_form(program) : NULL;
-  // Unless the kernel is called for each row anyway, a short repeated row is copied once, and kept.
-  const bool keeps_rows = tiling->tiles > 1 && !tiling->form && row_bytes < 2 * LONG_ROW_BYTES;
+  const bool keeps_rows = tiling->tiles > 1 && !tiling->form && row_bytes < REPEATED_ROW_BYTES;
 
   EACH_OPERAND(operand, program) {
     if (operand->swapped) {
