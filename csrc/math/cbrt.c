@@ -13,7 +13,8 @@ typedef struct {
 
 // With |x| = 2^(3k + j) m, cbrt(|x|) = 2^k cbrt(2^j / i) cbrt(1 + r) for r = m i - 1. There is an i
 // for each j and each eighth of [1, 2), chosen so that the first root is a float. |r| <= 1/17.
-// Worst error: 0.56 ULP at 0x1.5f5e54p-127 in float32, 0.64 ULP at 0x1.5b4f89fc36878p+5 in float64.
+// Worst error in float32: 0.555 ULP at 0x1.5f5e54p-127;
+//             in float64: 0.638 ULP at 0x1.fffff5dc9ffd9p+14.
 INLINE cube start_cbrt(vec x) {
   // k is the floor of `thirds`. Its fraction, counted in 32nds, has a code for j in bits 3 and 4.
   const vec thirds = v_fma(v_exponent(x), (lane)1 / 3, 0.125f), m = v_mantissa(x);

@@ -11,15 +11,18 @@ INLINE vec exponential(vec x, exp_base base) {
   return exp_join_near(exp_split(x, base));
 }
 
-// Worst error: 0.785 ULP at -0x1.5d8e16p+6 (float32), 0.752 ULP at -0x1.6233a5e3d0221p+9 (float64).
+// Worst error in float32: 0.785 ULP at -0x1.5d8e16p+6;
+//             in float64: 0.804 ULP at -0x1.624361716b796p+9.
 INLINE vec exp_body(vec x) { return exponential(x, BASE_E); }
 UNARY(exp, exp_body, 4)
 
-// Worst error: 0.773 ULP at -0x1.f93baap+6 (float32), 0.745 ULP at -0x1.ff0008ae8531p+9 (float64).
+// Worst error in float32: 0.774 ULP at -0x1.f93baap+6;
+//             in float64: 0.786 ULP at -0x1.ff0a410f92585p+9.
 INLINE vec exp2_body(vec x) { return exponential(x, BASE_2); }
 UNARY(exp2, exp2_body, 4)
 
-// Worst error: 0.777 ULP at -0x1.3081dap+5 (float32), 0.748 ULP at -0x1.33a7146f72acp+8 (float64).
+// Worst error in float32: 0.777 ULP at -0x1.3081dap+5;
+//             in float64: 0.790 ULP at -0x1.33ad4364fac8ap+8.
 INLINE vec exp10_body(vec x) { return exponential(x, BASE_10); }
 UNARY(exp10, exp10_body, 4)
 

@@ -24,10 +24,10 @@ INLINE vec rough_exponential(vec x, exp_base base, const float slope[3]) {
   return significand * v_from_bits(biased << 23);
 }
 
-// Worst error: 1347 ULP at -0x1.58ba68p+6.
+// Worst error: 1348 ULP at -0x1.58ba68p+6.
 INLINE vec rough_exp(vec x) { return rough_exponential(x, BASE_E, base_e_rough_slope); }
 
-// Worst error: 1344 ULP at -0x1.5626a2p-2.
+// Worst error: 1345 ULP at -0x1.5626a2p-2.
 INLINE vec rough_exp2(vec x) { return rough_exponential(x, BASE_2, base_2_rough_slope); }
 
 // Worst error: 1399 ULP at -0x1.2dd4bp+5.

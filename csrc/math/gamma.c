@@ -25,7 +25,8 @@ INLINE mask gamma_is_negative(vec x) {
 }
 
 // The sign alternates between the poles.
-// Worst error: 0.502 ULP at -0x1.860772p+4 (float32), 0.75 at -0x1.55b8601be2a7ap+7 (float64).
+// Worst error in float32: 0.502 ULP at -0x1.860772p+4;
+//             in float64: 0.810 ULP at -0x1.553c8b717042p+7.
 INLINE vec signed_gamma(vec x) {
   const vec size = gamma_size(x);
   const mask not_positive = v_le(x, 0);
@@ -35,7 +36,8 @@ INLINE vec signed_gamma(vec x) {
 }
 UNARY(tgamma, signed_gamma, 1)
 
-// Worst error: 0.526 ULP at -0x1.fa3a5ep+1 (float32), 1.64 at 1.4940564219795658 (float64).
+// Worst error in float32: 0.526 ULP at -0x1.fa3a5ep+1;
+//             in float64: 2.072 ULP at 0x1.7fffffa2372b1p+0.
 UNARY(lgamma, log_gamma, 1)
 
 KERNEL(lgamma_r, 1, IN(DTYPE), OUT(DTYPE, LW_I32)) {

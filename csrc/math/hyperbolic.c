@@ -36,7 +36,8 @@ OUT_OF_LINE vec with_far_lanes(vec near, vec x, int octaves, lane addend) {
 }
 
 // expm1(a + r) = (e^a - 1) + e^a expm1(r).
-// Worst error: 0.770 ULP at 0x1.9058e8p-2 (float32), 0.647 ULP at 0x1.903578cbcf22p-2 (float64).
+// Worst error in float32: 0.771 ULP at 0x1.9058e8p-2;
+//             in float64: 0.741 ULP at 0x1.8f9a6a251632p-2.
 INLINE anchored start_expm1(vec x) { return anchor(x, snap_to_zero(x, v_abs(x))); }
 INLINE vec finish_expm1(vec x, anchored at) {
   const vec power = power_from(anchor_growth, at.n), r = at.r;
@@ -66,7 +67,8 @@ INLINE vec hyperbolic_sum(vec size, vec r, twofold value, vec derivative, vec od
 }
 
 // sinh(a + r) = sinh a cosh r + cosh a sinh r.
-// Worst error: 0.756 ULP at 0x1.3677dp-2 (float32), 0.670 ULP at -0x1.999df6be03dcp-2 (float64).
+// Worst error in float32: 0.757 ULP at 0x1.3677dp-2;
+//             in float64: 0.705 ULP at -0x1.3687a49d4e58ap-2.
 INLINE halves start_sinh(vec x) {
   const vec size = v_abs(x);
   return halves_at(anchor(size, snap_to_zero(size, size)));
@@ -79,7 +81,8 @@ INLINE vec finish_sinh(vec x, halves at) {
 UNARY_STAGED(sinh, start_sinh, finish_sinh)
 
 // cosh(a + r) = cosh a cosh r + sinh a sinh r.
-// Worst error: 0.593 ULP at 0x1.b87f9ep+2 (float32), 0.612 ULP at 0x1.a426dfe9159cdp+3 (float64).
+// Worst error in float32: 0.593 ULP at 0x1.b87f9ep+2;
+//             in float64: 0.619 ULP at -0x1.619f0ca7271ap+3.
 INLINE halves start_cosh(vec x) { return halves_at(anchor(v_abs(x), v_abs(x))); }
 INLINE vec finish_cosh(vec x, halves at) {
   const twofold cosh_a = ordered_sum(at.rising, at.falling);
@@ -91,7 +94,7 @@ UNARY_STAGED(cosh, start_cosh, finish_cosh)
 #if LANE_BITS == 32
 
 // tanh(c + r) = tanh(c) + r q(r), in sixteen pieces of degree 5 on [0, 9.0625].
-// Worst error: 0.883 ULP at 0x1.14499p+2.
+// Worst error: 0.884 ULP at 0x1.14499p+2.
 INLINE vec tanh_body(vec x) { return odd_piecewise(tanh, x); }
 UNARY(tanh, tanh_body, 2)
 
@@ -104,7 +107,7 @@ typedef struct {
 // tanh |x| = (m + p t) / (p + m t), for 2|x| = a + r, m = e^a - 1, p = e^a + 1, t = tanh(r / 2).
 // The quotient is corrected by its residual. The anchor stops where p would be rounded; past it r
 // outgrows the polynomial, but the result is then within 4 ULP of 1 and a few bits of t are enough.
-// Worst error: 0.646 ULP at 0x1.326d87632952p-3.
+// Worst error: 0.688 ULP at 0x1.3687a9f17756fp-3.
 INLINE tanh_terms start_tanh(vec x) {
   const vec size = v_abs(x), twice = v_lesser(splat(2 * tanh_limit), size + size);
   const anchored at = anchor(twice, snap_to_zero(v_lesser(splat(tanh_last_anchor), twice), twice));

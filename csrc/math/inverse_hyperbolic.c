@@ -27,7 +27,8 @@ INLINE log_argument unless_huge(vec x, vec y, vec step) {
 // asinh(a) = log(y) for y = a + sqrt(a^2 + 1). Newton's step on sinh makes up for the rounding of
 // y: it adds (1 + 2 a y - y^2) / (y^2 + 1). With f = y - 1 and e = a - f the numerator is
 // 2 e + f (a + e), all of whose terms are exact.
-// Worst error: 0.82 ULP at 0x1.d9c82ap-4 in float32, 0.76 ULP at -0x1.d5d45aef93098p-4 in float64.
+// Worst error in float32: 0.816 ULP at 0x1.d9c82ap-4;
+//             in float64: 0.782 ULP at 0x1.df7bbf203423ep-4.
 INLINE log_argument start_asinh(vec x) {
   const vec a = v_abs(x), y = a + v_sqrt(v_fma(a, a, 1));
   const vec f = y - 1, e = a - f;
@@ -39,7 +40,8 @@ UNARY_STAGED(asinh, start_asinh, finish_asinh)
 // acosh(x) = log(y) for y = x + sqrt(x^2 - 1). Newton's step on cosh makes up for the rounding of
 // y: it adds (y (2 x - y) - 1) / (y^2 - 1), where 2 x - y is exact. The divisor is nudged so
 // that x = 1 does not give 0 / 0.
-// Worst error: 0.81 ULP at 0x1.01a218p+0 in float32, 0.77 ULP at 0x1.0168589f3bbadp+0 in float64.
+// Worst error in float32: 0.805 ULP at 0x1.01a218p+0;
+//             in float64: 0.781 ULP at 0x1.01c5b1db10348p+0.
 INLINE log_argument start_acosh(vec x) {
   // The root must be NaN for x <= -1 too, and a subnormal quotient would be slow.
   const vec a = v_lesser(splat(HUGE_ARGUMENT), v_greater(splat(0), x));
@@ -57,7 +59,8 @@ typedef struct {
 // atanh(a) = a + a^3 P(a^2) for a <= 1/2. Beyond, d = 1 - a is exact, and for R = 2^k
 // atanh(a) = log(R) / 2 + atanh(t) with t = (2 - (R + 1) d) / (2 + (R - 1) d).
 // R is taken from 1.2 / d < R <= 2.4 / d, which keeps |t| <= 1/4.
-// Worst error: 0.97 ULP at 0x1.68c278p-1 in float32, 0.76 ULP at 0x1.69ade318e4b44p-1 in float64.
+// Worst error in float32: 0.961 ULP at 0x1.68c278p-1;
+//             in float64: 0.809 ULP at 0x1.66701627f02d4p-1.
 INLINE atanh_argument start_atanh(vec x) {
   const vec a = v_abs(x), d = 1 - a;
   const mask outer = v_gt(a, 0.5f);

@@ -9,12 +9,14 @@
 INLINE log_reduction reduce_or_nan(vec x) { return log_reduce_mantissa(x, v_mantissa_or_nan(x)); }
 
 // log x = e log 2 - log(inverse) + log(1 + r), |r| <= 1/16.
-// Worst error: 0.82 ULP at 0x1.1efdd2p+0 in float32, 0.75 ULP at 0x1.1c1446d999611p+0 in float64.
+// Worst error in float32: 0.816 ULP at 0x1.1efdd2p+0;
+//             in float64: 0.778 ULP at 0x1.1ff1f41682e1dp+0.
 INLINE vec log_body(vec x) { return log_join(log_split(reduce_or_nan(x))); }
 UNARY(log, log_body, 2)
 
 // Likewise in base 2, where e needs no product.
-// Worst error: 0.81 ULP at 0x1.1fad92p+0 in float32, 0.75 ULP at 0x1.1f54226080909p+0 in float64.
+// Worst error in float32: 0.810 ULP at 0x1.1fad92p+0;
+//             in float64: 0.779 ULP at 0x1.1fc7664267d07p+0.
 INLINE vec log2_body(vec x) {
   const log_reduction reduced = reduce_or_nan(x);
   const vec scale = reduced.exponent + v_lookup(log2_table[0], reduced.index);
@@ -26,7 +28,8 @@ INLINE vec log2_body(vec x) {
 UNARY(log2, log2_body, 2)
 
 // Likewise in base 10.
-// Worst error: 0.82 ULP at 0x1.1f1b9cp+0 in float32, 0.75 ULP at 0x1.1d5493ac56a43p+0 in float64.
+// Worst error in float32: 0.822 ULP at 0x1.1f1b9cp+0;
+//             in float64: 0.776 ULP at 0x1.1ca3a11ddb5c7p+0.
 INLINE vec log10_body(vec x) {
   const log_reduction reduced = reduce_or_nan(x);
   const twofold scale = log_of_scale(reduced, log10_table);
@@ -37,7 +40,8 @@ INLINE vec log10_body(vec x) {
 UNARY(log10, log10_body, 2)
 
 // log1p(x) = log(hi) + lo / hi, where hi + lo = 1 + x.
-// Worst error: 0.82 ULP at 0x1.efdd2p-4 in float32, 0.76 ULP at 0x1.d03fb375dc1b4p-4 in float64.
+// Worst error in float32: 0.816 ULP at 0x1.efdd2p-4;
+//             in float64: 0.779 ULP at 0x1.ff13f25d12859p-4.
 INLINE log_terms start_log1p(vec x) {
   const twofold sum = ordered_sum(splat(1), x);
   log_terms terms = log_split(reduce_or_nan(sum.hi));

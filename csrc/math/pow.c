@@ -26,8 +26,8 @@ INLINE vec with_sign_of_base(vec power, vec x, vec y) {
 }
 
 // pow(x, y) = +-|x|^y.
-// Worst error: 0.79 ULP at (-0x1.017384p+0, -0x1.e398p+13) in float32,
-// 0.79 ULP at (-0x1.0000001e67595p+0, -0x1.74cf8956dp+36) in float64.
+// Worst error in float32: 0.812 ULP at (0x1.01efc2p+0, -0x1.6b022cp+13);
+//             in float64: 0.824 ULP at (-0x1.04210841915adp+0, -0x1.59e4p+15).
 INLINE vec finish_pow(position at, twofold log2) {
   const vec x = input(at, 0), y = input(at, 1);
   if (!UNLIKELY(v_any(power_is_far_or_signed(log2, y, x)))) return power_near(log2, y);
@@ -38,8 +38,8 @@ INLINE vec finish_pow(position at, twofold log2) {
 POWER_KERNEL(pow, log2_of_base, finish_pow, DTYPE)
 
 // powr(x, y) = 2^(y log2 x). Every NaN but that of x < 0 comes from the formula itself.
-// Worst error: 0.81 ULP at (0x1.fdadbap-1, 0x1.2c7688p+14) in float32,
-// 0.77 ULP at (0x1.00000296488e8p+0, -0x1.11e15735ef159p+32) in float64.
+// Worst error in float32: 0.814 ULP at (0x1.fcbc28p-1, 0x1.aad8d8p+13);
+//             in float64: 0.806 ULP at (0x1.00000003b9125p+0, -0x1.7c9679ae87a17p+39).
 INLINE vec finish_powr(position at, twofold log2) {
   const vec x = input(at, 0), y = input(at, 1);
   if (!UNLIKELY(v_any(power_is_far_or_signed(log2, y, x)))) return power_near(log2, y);
@@ -99,8 +99,8 @@ INLINE integer_power prepare_pown(position at, log2_reduction x) {
 }
 
 // pown(x, n) = |x|^n, with the sign of x for odd n.
-// Worst error: 0.79 ULP at (0x1.03f988p+0, -5672) in float32,
-// 0.77 ULP at (-0x1.fffffffffdc9p-1, 703366145455619) in float64.
+// Worst error in float32: 0.794 ULP at (-0x1.00a72cp+0, -34299);
+//             in float64: 0.795 ULP at (0x1.22fb51cf038dep+1022, -1).
 INLINE vec finish_pown(position at, integer_power p) {
   const vec x = input(at, 0), sign = v_from_bits(v_bits(x) & (p.low_bits << (LANE_BITS - 1)));
   if (!UNLIKELY(v_any(power_is_far(p.log2, p.y)))) return v_xorsign(power_near(p.log2, p.y), sign);
@@ -120,8 +120,8 @@ INLINE vec with_sign_of_radicand(vec root, vec x, vu n) {
 }
 
 // rootn(x, n) = |x|^(1/n), with the sign of x for odd n.
-// Worst error: 0.76 ULP at (-0x1.c90f48p+126, -1) in float32,
-// 0.68 ULP at (-0x1.42f3901abd206p+1022, -1) in float64.
+// Worst error in float32: 0.778 ULP at (-0x1.3a936ap+126, -1);
+//             in float64: 0.775 ULP at (0x1.736008790cdfdp+1022, -1).
 INLINE vec finish_rootn(position at, integer_power p) {
   const vec x = input(at, 0);
   if (!UNLIKELY(v_any(power_is_far(p.log2, p.y)))) {

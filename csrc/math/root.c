@@ -22,7 +22,8 @@ static const lane rsqrt_highest = 1 / (2 * LANE_MIN_NORMAL);
 // 1 / sqrt(x) = y (1 + e/2 + 3 e^2/8 + ...), where e = 1 - x y^2 and y is a guess that is cut to
 // half the digits, so that its square is exact. Multiplying is quicker than a root and a division,
 // and those would round twice.
-// Worst error: x
+// Worst error in float32: 0.530 ULP at 0x1.8221cep-126;
+//             in float64: 0.506 ULP at 0x1.1ad311d8041dap-48.
 INLINE vec rsqrt_ordinary(vec x) {
   vec y = v_from_bits(v_bits(splat(1)) + (v_bits(splat(0.75)) >> 1) - (v_bits(x) >> 1));
   y *= v_fma(x * y * y, rsqrt_line[1], rsqrt_line[0]);
@@ -51,7 +52,8 @@ UNARY(rsqrt, rsqrt, 2)
 // h = sqrt(a^2 + b^2) for a >= b, plus (a^2 + b^2 - h^2) / 2h. That is about an ULP at most, so
 // negating the bits of h, which is good to 1/16, does for the division.
 // Normal results are within 0.54 ULP; a subnormal one is rounded again.
-// Worst error: x
+// Worst error in float32: 0.767 ULP at (0x1.fffc44p-127, 0x1.5d2cp-135);
+//             in float64: 0.767 ULP at (-0x0.fffff555e6037p-1022, -0x0.001d3e2f9764ap-1022).
 INLINE vec hypot_ordinary(vec a, vec b) {
   const twofold square = two_product(a, a);
   const vec sum = v_fma(b, b, square.hi), h = v_sqrt(sum);

@@ -24,13 +24,14 @@ INLINE vec finish_sine(UNUSED vec x, angle r) {
 }
 
 // sin(k pi/2 + r) is +-sin r or +-cos r, with |r| <= pi/4.
-// Worst error: 0.873 ULP at 0x1.dc937p+119 (float32), 0.735 ULP at -0x1.61ab02bae892ap+442
-// (float64).
+// Worst error in float32: 0.874 ULP at 0x1.dc937p+119;
+//             in float64: 0.762 ULP at 0x1.d0f4a9ca955cap+4.
 INLINE angle start_sin(vec x) { return reduce(x, QUADRANTS, 0); }
 UNARY_STAGED(sin, start_sin, finish_sine)
 
 // cos x = sin(x + pi/2).
-// Worst error: 0.879 ULP at 0x1.8727a4p+28 (float32), 0.748 ULP at -0x1.54dce0a6dc9e4p+7 (float64).
+// Worst error in float32: 0.880 ULP at 0x1.8727a4p+28;
+//             in float64: 0.762 ULP at 0x1.30bb2a0beee3p+6.
 INLINE angle start_cos(vec x) { return reduce(x, QUADRANTS, 1); }
 UNARY_STAGED(cos, start_cos, finish_sine)
 
@@ -45,8 +46,8 @@ INLINE void second_stage_sincos(position at, angle r) {
 STAGED_KERNEL(sincos, IN(DTYPE), OUT(DTYPE, DTYPE))
 
 // tan(k pi/4 + r) follows from tan r = r + r^3 T(r^2), with |r| <= pi/8.
-// Worst error: 0.721 ULP at 0x1.8836eep+113 (float32), 0.664 ULP at -0x1.2f3a6bd3188b2p+6
-// (float64).
+// Worst error in float32: 0.721 ULP at 0x1.8836eep+113;
+//             in float64: 0.717 ULP at -0x1.f05f23bd0630ap+4.
 INLINE angle start_tan(vec x) {
   const angle r = reduce(x, OCTANTS, 0);
   const vec square = flushed_square(r.hi);

@@ -23,7 +23,7 @@ INLINE vec rough_sin(vec r, vec shifted) {
 }
 
 // x = k pi + r.
-// Worst error: 2290 ULP at 0x1.ea436cp+2.
+// Worst error: 2291 ULP at 0x1.ea436cp+2.
 INLINE vec approx_sin(vec x) {
   const vec shifted = v_fma(x, two_over_pi / 2, LANE_ROUNDER);
   return rough_sin(rough_remainder(x, shifted - LANE_ROUNDER, 2), shifted);
@@ -31,7 +31,7 @@ INLINE vec approx_sin(vec x) {
 UNARY(approx_sin, approx_sin, 2)
 
 // cos((k - 1/2) pi + r) = sin(k pi + r).
-// Worst error: 2290 ULP at 0x1.795748p+1.
+// Worst error: 2291 ULP at 0x1.795748p+1.
 INLINE vec approx_cos(vec x) {
   const vec shifted = v_fma(x, two_over_pi / 2, 0.5f) + LANE_ROUNDER;
   return rough_sin(rough_remainder(x, shifted - LANE_ROUNDER - 0.5f, 2), shifted);
@@ -39,7 +39,8 @@ INLINE vec approx_cos(vec x) {
 UNARY(approx_cos, approx_cos, 2)
 
 // tan(k pi/2 + r) is r / (r cot r) for even k and -(r cot r) / r for odd k, with |r| <= pi/4.
-// Worst error: 1212 ULP at 0x1.77dfdp+10 on avx512, 5549 ULP at 0x1.1dccc8p+2 on avx2.
+// Worst error on avx512: 1213 ULP at 0x1.77dfdp+10.
+// On avx2, whose estimate is coarser: 5549 ULP at 0x1.1dccc8p+2.
 INLINE vec approx_tan(vec x) {
   const vec shifted = v_fma(x, two_over_pi, LANE_ROUNDER);
   const vec r = rough_remainder(x, shifted - LANE_ROUNDER, 1), square = normal_square(r);

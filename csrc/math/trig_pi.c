@@ -30,20 +30,21 @@ INLINE vec finish_sine(UNUSED vec x, half_turns turns) {
 }
 
 // sin(pi (k/2 + f)) is +-sin(pi f) or +-cos(pi f), with |f| <= 1/4.
-// Worst error: 0.964 ULP at 0x1.45f148p-127 (float32), 0.837 ULP at -0x0.a1010b9b6bc0ep-1022
-// (float64).
+// Worst error in float32: 0.965 ULP at 0x1.45f148p-127;
+//             in float64: 0.852 ULP at -0x0.a2f9650d84697p-1022.
 INLINE half_turns start_sinpi(vec x) { return reduce_half_turns(x, QUADRANTS, 0); }
 INLINE vec finish_sinpi(vec x, half_turns turns) { return v_xorsign(finish_sine(x, turns), x); }
 UNARY_STAGED(sinpi, start_sinpi, finish_sinpi)
 
 // cos(pi x) = sin(pi (|x| + 1/2)).
-// Worst error: 0.762 ULP at 0x1.ef4eaep-3 (float32), 0.751 ULP at -0x1.51ffffffbbb67p+5 (float64).
+// Worst error in float32: 0.763 ULP at 0x1.ef4eaep-3;
+//             in float64: 0.770 ULP at 0x1.1ffffff061facp+1.
 INLINE half_turns start_cospi(vec x) { return reduce_half_turns(x, QUADRANTS, 1); }
 UNARY_STAGED(cospi, start_cospi, finish_sine)
 
 // tan(pi (k/4 + f)) follows from tan(pi f) = pi f + f T(f^2), with |f| <= 1/8.
-// Worst error: 0.964 ULP at 0x1.45f148p-127 (float32), 0.837 ULP at -0x0.a1010b9b6bc0ep-1022
-// (float64).
+// Worst error in float32: 0.965 ULP at 0x1.45f148p-127;
+//             in float64: 0.852 ULP at -0x0.a2f976cdcfe1ap-1022.
 INLINE angle start_tanpi(vec x) {
   const half_turns turns = reduce_half_turns(x, OCTANTS, 0);
   const vec f = turns.f, square = flushed_square(f), rest = f * v_polynomial(square, tanpi_rest);
