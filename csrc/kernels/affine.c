@@ -22,8 +22,10 @@ INLINE void write_clamped(position at, int to, vf32 y, vf32 lo, vf32 hi) {
   if (LW_IS_FLOAT(to)) {
     write_f32(at, to, v_clamp(y, lo, hi));
   } else {
-    const vf32 least = saturated(v_minimum(lo, hi), to), most = saturated(v_clamp(hi, lo, hi), to);
-    write_i32(at, to, v_to_int(v_select(v_eq(y, y), v_lesser(v_greater(y, least), most), 0)));
+    const mask32 is_nan = v_is_nan(lo) | v_is_nan(hi);
+    const vi32 least = v_select(is_nan, 0, saturated(v_lesser(lo, hi), to));
+    const vi32 most = v_select(is_nan, 0, saturated(hi, to));
+    write_i32(at, to, nearest_within(y, v_to_float(least), v_to_float(most)));
   }
 }
 #endif
@@ -34,7 +36,7 @@ INLINE void write_clamped(position at, int to, vf32 y, vf32 lo, vf32 hi) {
     const __auto_type y = v_fma(read_x(at), read_array(at, 1), read_array(at, 2));               \
     write_clamped(at, to, y, read_constant(at, 0), read_constant(at, 1));                        \
   }                                                                                              \
-  KERNEL(affinec_##name, 2, IN(DTYPE), OUT(to), CONSTANTS(WORKING, WORKING, WORKING, WORKING)) { \
+  KERNEL(affinec_##name, 4, IN(DTYPE), OUT(to), CONSTANTS(WORKING, WORKING, WORKING, WORKING)) { \
     const __auto_type y = v_fma(read_x(at), read_constant(at, 0), read_constant(at, 1));         \
     write_clamped(at, to, y, read_constant(at, 2), read_constant(at, 3));                        \
   }

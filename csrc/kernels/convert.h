@@ -106,10 +106,17 @@ INLINE void write_i64(position at, int to, pair_i64 x) {
   }
 }
 
-// Within the integer type's range, with NaN as 0. The highest int32 rounds up to 2^31.
-INLINE vf32 saturated(vf32 x, int to) {
-  if (LW_IS_SIGNED(to)) x = v_select(v_eq(x, x), x, 0);
-  return v_lesser(v_greater(x, (float)lowest_of(to)), (float)highest_of(to));
+// For integers of up to 16 bits. A NaN passes both limits, and converts to 0 in those bits.
+INLINE vi32 nearest_within(vf32 x, vf32 least, vf32 most) {
+  return v_to_int(v_lesser(most, v_greater(least, x)));
+}
+
+// For int32 and narrower types.
+INLINE vi32 saturated(vf32 x, int to) {
+  const vf32 least = v_splat(vf32, (float)lowest_of(to)),
+             most = v_splat(vf32, (float)highest_of(to));
+  if (to != LW_I32) return nearest_within(x, least, most);
+  return v_select(v_ge(x, most), INT32_MAX, v_to_int(v_select(v_eq(x, x), v_greater(x, least), 0)));
 }
 
 // For the types that fit float32, and int32.
@@ -118,8 +125,7 @@ INLINE void write_f32(position at, int to, vf32 x) {
   if (to == LW_F16) store_at(at, 0, v_to_f16(x), 2);
   if (to == LW_BF16) store_at(at, 0, to_bf16(x), 2);
   if (LW_IS_FLOAT(to)) return;
-  const vi32 whole = v_to_int(saturated(x, to));
-  write_i32(at, to, to == LW_I32 ? v_select(v_ge(x, 0x1p31f), INT32_MAX, whole) : whole);
+  write_i32(at, to, saturated(x, to));
 }
 
 // The bits of a float64, or of the nearest integer of the type.

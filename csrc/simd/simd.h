@@ -77,7 +77,8 @@
 // ---- Conversions ----
 
 // Between floats and signed integers of one width, to nearest even. v_to_int is unspecified out of
-// range. With 64-bit lanes, sse4 and avx2 convert one lane at a time.
+// range, but for NaN its low 16 bits are 0. With 64-bit lanes, sse4 and avx2 convert one lane at a
+// time.
 #define v_to_float(x) __builtin_convertvector(x, FLOAT(x))
 #define v_to_int(x) BY_FLOAT(to_int, x)
 
