@@ -143,8 +143,9 @@ static void balance_tile(const lw_program *program, const lw_operand *transposed
     if (dim < 0) dim = finest_dim(program, first_output(program), extent);
     if (dim < 0) return;
     const ptrdiff_t others = elements / extent[dim], whole = program->shape[dim];
-    // A dimension that leaves a cache line's worth of room for the others is not cut.
-    const bool spans = whole <= 2 * extent[dim] || whole <= capacity / LW_CACHE_LINE / others;
+    // A dimension is not cut if that still leaves room for a cache line of the transposed operand.
+    const ptrdiff_t room = capacity / others / (LW_CACHE_LINE / transposed->size);
+    const bool spans = whole <= 2 * extent[dim] || whole <= room;
     const ptrdiff_t grown = spans ? whole : 2 * extent[dim];
     if (others * grown > capacity) return;
     extent[dim] = grown;

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from lanewise._extras import require
+from lanewise.cli.options import check_plot, words
 from lanewise.cli.output import print_table, progress
 from lanewise.conformance import MissingFunctionError, Report, Row, check, plot_errors, rows
 from lanewise.conformance.formats import DTYPES
@@ -47,13 +47,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--plot", type=Path, metavar="FILE", help="save a plot of error against input")
 
 
-def _split(text: str) -> list[str]:
-    return text.replace(",", " ").split()
-
-
 def _select(args: argparse.Namespace) -> list[Row]:
-    names = list(dict.fromkeys(map(canonical_name, _split(" ".join(args.names)))))
-    dtypes = DTYPES if word(args.dtype) == "all" else _split(args.dtype) or [args.dtype]
+    given = words("NAME", args.names) if args.names else []
+    names = list(dict.fromkeys(map(canonical_name, given)))
+    dtypes = words("--dtype", [args.dtype], DTYPES)
     if ":" in args.target and len(names) != 1:
         raise ValueError(f"name the one function that {args.target} computes, such as exp")
     available = [row for dtype in dtypes for row in rows(dtype)]
@@ -105,9 +102,7 @@ def run(args: argparse.Namespace) -> int:
     for row in selected:
         row.bound_for(args.profile)  # What can be refused is refused before a long run.
     if args.plot:
-        require("matplotlib", "plot")
-        if not args.plot.parent.is_dir():
-            raise ValueError(f"--plot is {args.plot}, but there is no folder {args.plot.parent}")
+        check_plot(args.plot)
     if ":" in args.target:
         sys.path.insert(0, "")  # As `python -m lanewise` does, find modules in the current folder.
 
