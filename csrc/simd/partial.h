@@ -13,22 +13,38 @@ INLINE void v_copy_short(void *to, const void *from, size_t bytes) {
   }
 }
 
-OUT_OF_LINE vu8 load_any(const void *from, size_t bytes) {
-  uint8_t padded[VECTOR_BYTES] = {0};
-  if (bytes == VECTOR_BYTES) return load_fixed(from, VECTOR_BYTES);
-  v_copy_short(padded, from, bytes);
-  return load_fixed(padded, VECTOR_BYTES);
+// Little-endian: the bytes from `start` on, of an array that may end before eight more.
+INLINE uint64_t load_word(const uint8_t *from, size_t start, size_t bytes) {
+  const size_t last = bytes - 8, place = start < last ? start : last;
+  uint64_t word;
+  memcpy(&word, from + place, sizeof word);
+  return word >> (8 * (start - place) % 64);
 }
 
-OUT_OF_LINE void store_any(void *to, vu8 x, size_t bytes) {
-  if (bytes == VECTOR_BYTES) {
-    memcpy(to, &x, VECTOR_BYTES);
+// Put together in registers: a load from a padded copy would wait for the stores that made it.
+OUT_OF_LINE vu8 load_part(const uint8_t *from, size_t bytes) {
+  if (bytes >= 8) return (vu8)PER_LANE(vu64, load_word(from, 8 * i, bytes));
+  uint64_t word = 0;
+  while (bytes > 0) word = word << 8 | from[--bytes];
+  return (vu8)(vu64){word};
+}
+
+OUT_OF_LINE void store_part(void *to, vu8 x, size_t bytes) { v_copy_short(to, &x, bytes); }
+
+INLINE vu8 load_bytes(const void *from, size_t bytes) {
+  if (__builtin_constant_p(bytes)) return load_fixed(from, bytes);
+  return bytes == VECTOR_BYTES ? load_fixed(from, VECTOR_BYTES) : load_part(from, bytes);
+}
+
+INLINE void store_bytes(void *to, vu8 x, size_t bytes) {
+  if (__builtin_constant_p(bytes)) {
+    store_fixed(to, x, bytes);
+  } else if (bytes == VECTOR_BYTES) {
+    store_fixed(to, x, VECTOR_BYTES);
   } else {
-    v_copy_short(to, &x, bytes);
+    store_part(to, x, bytes);
   }
 }
 
-#define v_load(type, from, bytes) \
-  ((type)(__builtin_constant_p(bytes) ? load_fixed(from, bytes) : load_any(from, bytes)))
-#define v_store(to, x, bytes) \
-  (__builtin_constant_p(bytes) ? store_fixed(to, (vu8)(x), bytes) : store_any(to, (vu8)(x), bytes))
+#define v_load(type, from, bytes) ((type)load_bytes(from, bytes))
+#define v_store(to, x, bytes) store_bytes(to, (vu8)(x), bytes)
