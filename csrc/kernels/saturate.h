@@ -22,7 +22,7 @@ INLINE vec add_saturated(vec a, vec b) { return v_lesser(a, ~b) + b; }
 INLINE vec sub_saturated(vec a, vec b) { return v_greater(a, b) - b; }
 #endif
 
-#if defined(VECTOR_BYTES) && LANE_BITS < 64
+#if defined(VECTOR_BYTES) && LANE_BITS < 32
 
 #if DTYPE == LW_I8
 typedef vi16 doubled;
@@ -30,12 +30,8 @@ typedef vi16 doubled;
 typedef vu16 doubled;
 #elif DTYPE == LW_I16
 typedef vi32 doubled;
-#elif DTYPE == LW_U16
-typedef vu32 doubled;
-#elif DTYPE == LW_I32
-typedef vi64 doubled;
 #else
-typedef vu64 doubled;
+typedef vu32 doubled;
 #endif
 
 // The product of the upper halves of lanes twice as wide, where it cannot overflow.
@@ -47,6 +43,19 @@ INLINE vec mul_saturated(vec a, vec b) {
   const doubled even = upper_product((doubled)a << LANE_BITS, (doubled)b << LANE_BITS);
   const doubled odd = upper_product((doubled)a, (doubled)b);
   return (vec)((even & (UINT32_MAX >> (32 - LANE_BITS))) | odd << LANE_BITS);
+}
+
+#elif defined(VECTOR_BYTES) && LANE_BITS == 32
+
+// A product in floats tells an overflow, except near the limit. There the top bit of the wrapped
+// product does.
+INLINE vec mul_saturated(vec a, vec b) {
+  const vec wrapped = a * b;
+  const vf32 rough = v_to_float(a) * v_to_float(b), size = v_abs(rough);
+  const vi32 top = LW_IS_SIGNED(DTYPE) ? (vi32)wrapped ^ (vi32)rough : ~(vi32)wrapped;
+  const mask overflows =
+      v_gt(size, 1.25f * (float)LANE_MAX) | (v_gt(size, 0.75f * (float)LANE_MAX) & v_lt(top, 0));
+  return v_select(overflows, LANE_MAX ^ (vec)((vi32)rough >> 31), wrapped);
 }
 
 #else
