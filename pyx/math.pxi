@@ -4,6 +4,7 @@
 cdef class Math(Function):
     """(one to three arrays, out)"""
     cdef Operation op, exponent
+    cdef const c.lw_kernel *example
     cdef bint only_f32
 
     def __init__(self, declaration, foreign, str op):
@@ -11,8 +12,10 @@ cdef class Math(Function):
         self.op = operation(op)
         self.exponent = operation("exponent_i64")
         self.only_f32 = self.op.kernels[SCALAR][c.LW_F64] == NULL
-        cdef const c.lw_kernel *example = self.op.kernels[SCALAR][c.LW_F32]
-        self.nout = 1 + (example != NULL and example.outputs[1] != c.LW_NONE)
+        self.example = self.op.kernels[SCALAR][c.LW_F32]
+        if self.example == NULL:
+            raise ValueError(f"op is {op!r}, expected the name of a float32 kernel")
+        self.nout = 1 + (self.example.outputs[1] != c.LW_NONE)
 
     cdef object plan(self, Call *call, PyObject **arguments):
         cdef Py_ssize_t index
@@ -22,15 +25,12 @@ cdef class Math(Function):
 
     @cython.final
     cdef inline int float_type(self, Call *call) except -1:
-        cdef const c.lw_kernel *example = self.op.kernels[SCALAR][c.LW_F32]
-        if example == NULL:
-            raise NotImplementedError(f"{self.__name__} has no kernel")
         cdef unsigned types = 0
         cdef Argument *argument
         cdef Py_ssize_t index
         for index in range(self.nin):
             argument = &call.arguments[index]
-            if argument.number != NULL or example.inputs[index] != c.LW_F32:
+            if argument.number != NULL or self.example.inputs[index] != c.LW_F32:
                 continue
             types |= 1u << float_holding(argument.type)
             if self.only_f32 and types != 1u << c.LW_F32:

@@ -173,6 +173,8 @@ cdef class Roll(Function):
             raise TypeError("x is None, expected an array")
         if Py_TYPE(x) != &PyArray_Type:
             x = np.asarray(x)
+        if not (is_plain(<object>arguments[1]) and is_plain(<object>arguments[2])):
+            x = x.view()  # their __index__ runs Python, which could reshape the caller's array
         cdef PyArray *array = <PyArray *>x
         cdef cnp.dtype dtype = <cnp.dtype>array_dtype(array)
         if PyDataType_REFCHK(dtype):

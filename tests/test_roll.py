@@ -336,3 +336,15 @@ def test_raw_kernel(kernel):
             kernel(x, row, shift)
     with pytest.raises(ValueError, match="overlaps"):
         kernel(x, 3, 1, out=x)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_shift_that_reshapes_the_array_meanwhile():
+    x = np.arange(6).reshape(2, 3)
+
+    class Shift:
+        def __index__(self):
+            x.shape = (6, 1)
+            return 1
+
+    assert lw.roll(x, Shift(), 1).tolist() == [[2, 0, 1], [5, 3, 4]]
