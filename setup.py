@@ -78,7 +78,7 @@ def is_current(target: Path) -> bool:
 class BuildVariants(build_ext):
     def build_extension(self, extension: Extension) -> None:
         # pip gives each build a new temporary folder. This one lasts, and is the compiler's own.
-        setting = [*self.compiler.compiler_so, self.get_ext_filename(extension.name)]
+        setting = [*self.compiler.compiler_so, self.get_ext_filename("lanewise._core")]
         objects_folder = Path(f"build/objects-{zlib.crc32(shlex.join(setting).encode()):08x}")
 
         def compile_unit(source: Path, folder: str, flags: list[str]) -> str:
@@ -97,8 +97,9 @@ class BuildVariants(build_ext):
         # Cython tells the included files' tracebacks apart only by their lines in C.
         flags = ["-Wno-unused-parameter", "-DCYTHON_CLINE_IN_TRACEBACK=1"]
         binding = (Path(extension.sources[0]), "binding", flags)
+        kernels = units() if extension.name == "lanewise._core" else []
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            objects = list(pool.map(lambda unit: compile_unit(*unit), [binding, *units()]))
+            objects = list(pool.map(lambda unit: compile_unit(*unit), [binding, *kernels]))
         self.compiler.link_shared_object(
             objects,
             self.get_ext_fullpath(extension.name),
@@ -107,8 +108,11 @@ class BuildVariants(build_ext):
         )
 
 
-core = Extension("lanewise._core", ["pyx/_core.pyx"], include_dirs=["csrc", numpy.get_include()])
+modules = [
+    Extension(f"lanewise.{source.stem}", [str(source)], include_dirs=["csrc", numpy.get_include()])
+    for source in sorted(Path("pyx").glob("*.pyx"))
+]
 setup(
-    ext_modules=cythonize([core], build_dir="build", include_path=["pyx"]),
+    ext_modules=cythonize(modules, build_dir="build", include_path=["pyx"]),
     cmdclass={"build_ext": BuildVariants},
 )

@@ -44,6 +44,8 @@ cdef class Kernel:
                 f"{len(self.constants)} constants"
             )
         cdef c.lw_args args
+        cdef unsigned ignored_faults = 0
+        args.faults = &ignored_faults
         cdef c.lw_flags flags = c.lw_read_flags()
         cdef cnp.npy_intp size = -1
         for k in range(arrays):

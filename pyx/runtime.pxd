@@ -25,6 +25,7 @@ cdef extern from "runtime/kernel.h" nogil:
         const void *input[LW_MAX_INPUTS]
         void *output[LW_MAX_OUTPUTS]
         lw_scalar constant[LW_MAX_CONSTANTS]
+        unsigned *faults
 
     ctypedef void (*lw_kernel_fn)(size_t, const lw_args *) noexcept nogil
 

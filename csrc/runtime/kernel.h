@@ -24,8 +24,12 @@
 
 #define LW_IS_FLOAT(type) ((type) >= LW_F16)
 #define LW_IS_SIGNED(type) ((type) > LW_BOOL && (type) <= LW_I64 && (type) % 2 == 1)
-// In bytes: one hexadecimal digit for each type, from the right.
-#define LW_SIZE(type) (0x84228844221111 >> 4 * (type) & 15)
+// In bytes.
+#define LW_SIZE(type)                                              \
+  ((type) <= LW_I8                                             ? 1 \
+   : (type) <= LW_I16 || (type) == LW_F16 || (type) == LW_BF16 ? 2 \
+   : (type) <= LW_I32 || (type) == LW_F32                      ? 4 \
+                                                               : 8)
 
 // Nine inputs are a 3 x 3 neighbourhood.
 enum { LW_MAX_INPUTS = 9, LW_MAX_OUTPUTS = 2, LW_MAX_CONSTANTS = 5 };
@@ -41,12 +45,21 @@ typedef union {
   double f64;
 } lw_scalar;
 
+// What integer kernels report, for NumPy's warnings.
+enum { LW_DIVIDED_BY_ZERO = 1, LW_OVERFLOWED = 2 };
+
 // Arrays are contiguous and need no alignment. An output may be exactly one of the inputs.
 typedef struct {
   const void *input[LW_MAX_INPUTS];
   void *output[LW_MAX_OUTPUTS];
   lw_scalar constant[LW_MAX_CONSTANTS];
+  unsigned *faults;  // shared by all the threads of a call
 } lw_args;
+
+static inline void lw_report(const lw_args *args, unsigned fault) {
+  if (__atomic_load_n(args->faults, __ATOMIC_RELAXED) & fault) return;
+  __atomic_fetch_or(args->faults, fault, __ATOMIC_RELAXED);
+}
 
 typedef void (*lw_kernel_fn)(size_t n, const lw_args *args);
 
