@@ -1,52 +1,97 @@
-"""Compile every kernel source once per variant and dtype, and link them into lanewise._core."""
+"""Compile each pyx/*.pyx into a module of its own, and link the C sources into lanewise._core.
+
+Every kernel source is compiled once for each variant and dtype.
+"""
 
 import os
 import platform
 import re
 import shlex
+import subprocess
+import sys
 import sysconfig
 import zlib
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
 import numpy
-from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import PlatformError
 
-# CFLAGS overrides the flags before it but not those after: results must not depend on the compiler,
-# so it may not fuse or reorder floating-point operations.
-COMMON_FLAGS = [
-    *("-std=gnu11", "-O2", "-g0", "-Wall", "-Wextra", "-fvisibility=hidden"),
-    *shlex.split(os.environ.get("CFLAGS", "")),
+# Results must not depend on the compiler, so it may not fuse or reorder floating-point operations.
+# CFLAGS overrides the default flags but not the required ones.
+DEFAULT_FLAGS = ["-std=gnu11", "-O2", "-g0", "-Wall", "-Wextra", "-fvisibility=hidden"]
+REQUIRED_FLAGS = [
     *("-ffp-contract=off", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math"),
     *("-fwrapv", "-fno-strict-aliasing"),
 ]
+# These are removed, because no later flag undoes them in every compiler. Some change results, and
+# some link in code that changes the arithmetic of the whole process, as by flushing subnormals.
+INEXACT_FLAG = re.compile(
+    r"--?f?(fast-math|unsafe-math-optimizations|single-precision-constant|approx-func)"
+    r"|-f(fp-model|fp-eval-method|denormal-fp-math(-f32)?)=.*"
+    r"|-m(daz-ftz|pc(32|64|80)|fpmath=.*)"
+)
+# The x87 unit rounds twice. One-lane vectors would travel in MMX registers, and corrupt its stack.
+I386_FLAGS = ["-msse2", "-mfpmath=sse", "-mno-mmx", "-Wno-psabi"]
+# Cython tells the included files' tracebacks apart only by their lines in C.
+BINDING_FLAGS = ["-Wno-unused-parameter", "-DCYTHON_CLINE_IN_TRACEBACK=1"]
+
 AVX2_FLAGS = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
 SCALAR = {"scalar": ["-fno-tree-vectorize", "-fno-tree-slp-vectorize"]}
-X86_64 = {
-    "avx512": [*AVX2_FLAGS, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"],
-    "avx2": AVX2_FLAGS,
-    "sse4": ["-msse4.2"],
+# By the macro that the compiler defines for the architecture.
+VECTOR_VARIANTS = {
+    "__x86_64__": {
+        "avx512": [*AVX2_FLAGS, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"],
+        "avx2": AVX2_FLAGS,
+        "sse4": ["-msse4.2"],
+    },
+    "__AARCH64EL__": {"neon": []},
 }
-VECTOR_VARIANTS = {"x86_64": X86_64, "aarch64": {"neon": []}, "arm64": {"neon": []}}
 
-ARCHITECTURE = sysconfig.get_platform().rpartition("-")[2]
-if ARCHITECTURE == "universal2":  # no variant's flags suit both halves of a fat macOS binary
-    ARCHITECTURE = platform.machine()
-    os.environ["ARCHFLAGS"] = f"-arch {ARCHITECTURE}"
+# No variant's flags suit both halves of a fat macOS binary.
+if sysconfig.get_platform().endswith("universal2"):
+    os.environ["ARCHFLAGS"] = f"-arch {platform.machine()}"
 
 
-def variants() -> dict[str, list[str]]:
+def exact(command: list[str]) -> list[str]:
+    """The command without the flags that trade results for speed."""
+    kept = (word for word in command if not INEXACT_FLAG.fullmatch(word))
+    return ["-O3" if word == "-Ofast" else word for word in kept]
+
+
+def predefined_macros(compiler: list[str]) -> dict[str, str]:
+    command = [*compiler, "-w", "-dM", "-E", "-x", "c", os.devnull]
+    listing = subprocess.check_output(command, text=True)
+    return dict(re.findall(r"^#define (\w+) (.*)$", listing, re.MULTILINE))
+
+
+def common_flags(compiler: list[str]) -> list[str]:
+    flags = [*DEFAULT_FLAGS, *exact(shlex.split(os.environ.get("CFLAGS", ""))), *REQUIRED_FLAGS]
+    if "__i386__" in predefined_macros(compiler):
+        flags += I386_FLAGS
+    # 16 differs from 0 only for _Float16.
+    method = predefined_macros([*compiler, *flags]).get("__FLT_EVAL_METHOD__", "0")
+    if method not in ("0", "16"):
+        raise PlatformError(
+            f"lanewise needs each float operation rounded to its own type, but FLT_EVAL_METHOD is "
+            f"{method}, not 0, with: {shlex.join(compiler)}"
+        )
+    return flags
+
+
+def variants(compiler: list[str]) -> dict[str, list[str]]:
     """The flags of each variant of the target; LANEWISE_BUILD_VARIANTS narrows the vector ones."""
-    available = VECTOR_VARIANTS.get(ARCHITECTURE, {})
+    macros = predefined_macros(compiler)
+    available = next((found for name, found in VECTOR_VARIANTS.items() if name in macros), {})
     wanted = os.environ.get("LANEWISE_BUILD_VARIANTS", ",".join(available)).split(",")
     return {name: flags for name, flags in available.items() if name in wanted} | SCALAR
 
 
-def units() -> list[tuple[Path, str, list[str]]]:
-    """Each compilation: its source, its object folder and its flags."""
+def units(flags_by_variant: dict[str, list[str]]) -> list[tuple[Path, str, list[str]]]:
+    """Each compilation of a C source: the source, its object folder and its flags."""
     found = []
     for source in sorted(Path("csrc").rglob("*.c")):
         if source.parent.name == "runtime":
@@ -55,7 +100,7 @@ def units() -> list[tuple[Path, str, list[str]]]:
         listed = re.search(r"^// dtypes: (.*)$", source.read_text(), re.MULTILINE)
         if not listed:
             raise ValueError(f"{source} has no line that starts with '// dtypes: '")
-        for (variant, flags), dtype in product(variants().items(), listed[1].split()):
+        for (variant, flags), dtype in product(flags_by_variant.items(), listed[1].split()):
             macros = [
                 *(f"-DVARIANT={variant}", f'-DVARIANT_HEADER="{variant}.h"'),
                 *(f"-DDTYPE=LW_{dtype.upper()}", f"-DDTYPE_NAME={dtype}"),
@@ -64,11 +109,11 @@ def units() -> list[tuple[Path, str, list[str]]]:
     return found
 
 
-def is_current(target: Path) -> bool:
-    """Whether the object is newer than this script and every file that the compiler read for it."""
-    if not target.exists():
+def is_current(target: Path, dependencies: Path) -> bool:
+    """Whether the target is newer than this script and every file that was read to make it."""
+    if not (target.exists() and dependencies.exists()):
         return False
-    read = target.with_suffix(".d").read_text().partition(": ")[2].replace("\\\n", " ").split()
+    read = dependencies.read_text().partition(": ")[2].replace("\\\n", " ").split()
     built = target.stat().st_mtime
     return all(
         path.exists() and path.stat().st_mtime < built for path in map(Path, [*read, __file__])
@@ -76,43 +121,63 @@ def is_current(target: Path) -> bool:
 
 
 class BuildVariants(build_ext):
-    def build_extension(self, extension: Extension) -> None:
+    def build_extensions(self) -> None:
+        compiler = exact(self.compiler.compiler_so)
+        self.compiler.set_executables(
+            compiler_so=compiler, linker_so=exact(self.compiler.linker_so)
+        )
+        self.flags = common_flags(compiler)
         # pip gives each build a new temporary folder. This one lasts, and is the compiler's own.
-        setting = [*self.compiler.compiler_so, self.get_ext_filename("lanewise._core")]
-        objects_folder = Path(f"build/objects-{zlib.crc32(shlex.join(setting).encode()):08x}")
+        setting = [*compiler, self.get_ext_filename("lanewise._core")]
+        self.objects = Path(f"build/objects-{zlib.crc32(shlex.join(setting).encode()):08x}")
 
-        def compile_unit(source: Path, folder: str, flags: list[str]) -> str:
-            output = str(objects_folder / folder)
-            (target,) = self.compiler.object_filenames([str(source)], output_dir=output)
-            if self.force or not is_current(Path(target)):
-                self.compiler.compile(
-                    [str(source)],
-                    output_dir=output,
-                    include_dirs=extension.include_dirs,
-                    extra_postargs=[*COMMON_FLAGS, *flags, "-MMD"],
-                )
-            return target
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            # The bindings take longest, so they start first.
+            bindings = [pool.submit(self.compile_binding, module) for module in self.extensions]
+            kernels = [pool.submit(self.compile, *unit) for unit in units(variants(compiler))]
+            for module, binding in zip(self.extensions, bindings, strict=True):
+                self.link(module, [binding, *(kernels if module.name == "lanewise._core" else [])])
+        finally:
+            pool.shutdown(cancel_futures=True)
 
-        # The binding is the longest compilation, so it starts first and runs beside the kernels.
-        # Cython tells the included files' tracebacks apart only by their lines in C.
-        flags = ["-Wno-unused-parameter", "-DCYTHON_CLINE_IN_TRACEBACK=1"]
-        binding = (Path(extension.sources[0]), "binding", flags)
-        kernels = units() if extension.name == "lanewise._core" else []
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            objects = list(pool.map(lambda unit: compile_unit(*unit), [binding, *kernels]))
+    def compile(self, source: Path, folder: str, flags: list[str]) -> str:
+        output = str(self.objects / folder)
+        (target,) = self.compiler.object_filenames([str(source)], output_dir=output)
+        if self.force or not is_current(Path(target), Path(target).with_suffix(".d")):
+            self.compiler.compile(
+                [str(source)],
+                output_dir=output,
+                include_dirs=["csrc", numpy.get_include()],
+                extra_postargs=[*self.flags, *flags, "-MMD"],
+            )
+        return target
+
+    def compile_binding(self, module: Extension) -> str:
+        (source,) = module.sources
+        translated = Path("build", source).with_suffix(".c")
+        if self.force or not is_current(translated, translated.with_suffix(".c.dep")):
+            translated.parent.mkdir(parents=True, exist_ok=True)
+            translated.unlink(missing_ok=True)
+            options = ["--module-name", module.name, "--depfile", "-I", "pyx", "-o", translated]
+            subprocess.run([sys.executable, "-m", "cython", *options, source], check=True)
+        return self.compile(translated, "binding", BINDING_FLAGS)
+
+    def link(self, module: Extension, objects: list[Future[str]]) -> None:
+        # The objects' dates do not show a change of LDFLAGS or of the variants.
+        self.compiler.force = True
         self.compiler.link_shared_object(
-            objects,
-            self.get_ext_fullpath(extension.name),
+            [compiled.result() for compiled in objects],
+            self.get_ext_fullpath(module.name),
             libraries=["m"],
             extra_postargs=["-pthread"],
         )
 
 
-modules = [
-    Extension(f"lanewise.{source.stem}", [str(source)], include_dirs=["csrc", numpy.get_include()])
-    for source in sorted(Path("pyx").glob("*.pyx"))
-]
 setup(
-    ext_modules=cythonize(modules, build_dir="build", include_path=["pyx"]),
+    ext_modules=[
+        Extension(f"lanewise.{source.stem}", [source.as_posix()])
+        for source in sorted(Path("pyx").glob("*.pyx"))
+    ],
     cmdclass={"build_ext": BuildVariants},
 )

@@ -74,17 +74,23 @@ INLINE void output_i32(position at, int k, vi x) { store_at(at, k, v_narrow(x, x
 // The function's name, as profilers show it: f32_vaddc_minmax__avx2.
 #define SYMBOL(name) PASTE(PASTE(DTYPE_NAME, _v##name##__), VARIANT)
 
+// Nothing refers to an entry of the list, so without `retain` a linker may discard it.
+#if __has_attribute(retain) && defined(__ELF__)
+#define IN_KERNEL_LIST __attribute__((used, retain, section(LW_KERNEL_SECTION)))
+#else
+#define IN_KERNEL_LIST __attribute__((used, section(LW_KERNEL_SECTION)))
+#endif
+
 // Lists SYMBOL(name), a lw_kernel_fn. KERNEL does this; a kernel with a loop of its own calls it.
-#define REGISTER(name, tile, ...)                                                                \
-  static const lw_kernel kernel_##name = {.run = SYMBOL(name),                                   \
-                                          .op = #name,                                           \
-                                          .variant = QUOTE(VARIANT),                             \
-                                          .dtype = DTYPE,                                        \
-                                          .cost = KERNEL_COST,                                   \
-                                          .batch_tile = tile,                                    \
-                                          __VA_ARGS__};                                          \
-  static const lw_kernel *const entry_##name __attribute__((used, section(LW_KERNEL_SECTION))) = \
-      &kernel_##name;
+#define REGISTER(name, tile, ...)                                    \
+  static const lw_kernel kernel_##name = {.run = SYMBOL(name),       \
+                                          .op = #name,               \
+                                          .variant = QUOTE(VARIANT), \
+                                          .dtype = DTYPE,            \
+                                          .cost = KERNEL_COST,       \
+                                          .batch_tile = tile,        \
+                                          __VA_ARGS__};              \
+  static const lw_kernel *const entry_##name IN_KERNEL_LIST = &kernel_##name;
 
 // One lane has no tail, and is not unrolled: that would lengthen the build more than it would help.
 #define UNROLL(vectors) (STEP_LANES == 1 ? 1 : (vectors))

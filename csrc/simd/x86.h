@@ -30,7 +30,13 @@ INLINE vi32 to_int_f32(vf32 x) { return (vi32)MM(cvtps_epi32)(x); }
 
 INLINE void v_stream(void *to, vu8 x) { MM(stream_ps)(to, (mm_f32)x); }
 
-INLINE __m128i low_128(vu8 x) { return (__m128i)__builtin_shufflevector((vi64)x, (vi64)x, 0, 1); }
+#if VECTOR_BYTES == 64
+INLINE __m128i low_128(vu8 x) { return _mm512_castsi512_si128((mm_int)x); }
+#elif VECTOR_BYTES == 32
+INLINE __m128i low_128(vu8 x) { return _mm256_castsi256_si128((mm_int)x); }
+#else
+INLINE __m128i low_128(vu8 x) { return (mm_int)x; }
+#endif
 INLINE vi32 v_extend_u8(vu8 x) { return (vi32)MM(cvtepu8_epi32)(low_128(x)); }
 INLINE vi32 v_extend_i8(vi8 x) { return (vi32)MM(cvtepi8_epi32)(low_128((vu8)x)); }
 
