@@ -26,7 +26,7 @@ cdef class Extremum(Function):
         self.skipping = [operation(f"{op}{count}_skip") for count in counts]
         self.clamp = operation("clamp")
         self.kept = operation("kept")
-        self.where = operation("wherec")
+        self.where = operation("where_kept")
         self.either = operation("max")
         self.harmless = harmless_side(op)
 

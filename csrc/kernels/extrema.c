@@ -116,6 +116,6 @@ KERNEL(kept, 1, IN(DTYPE), OUT(DTYPE), CONSTANTS(DTYPE)) {
 }
 
 // The second input where the first is not 0, else the constant.
-KERNEL(wherec, 1, IN(DTYPE, DTYPE), OUT(DTYPE), CONSTANTS(DTYPE)) {
+KERNEL(where_kept, 1, IN(DTYPE, DTYPE), OUT(DTYPE), CONSTANTS(DTYPE)) {
   output(at, 0, v_select(v_eq(input(at, 0), 0), constant(at, 0), input(at, 1)));
 }

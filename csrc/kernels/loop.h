@@ -97,22 +97,25 @@ INLINE void output_i32(position at, int k, vi x) { store_at(at, k, v_narrow(x, x
 
 // The arguments are copied, so that no store can seem to change them and constants stay in
 // registers. The tail runs the same step on a partial vector.
-#define KERNEL(name, vectors, ...)                                                \
-  INLINE void step_##name(position at);                                           \
-  static void SYMBOL(name)(size_t n, const lw_args *shared) {                     \
-    const lw_args args = *shared;                                                 \
-    const size_t tile = UNROLL(vectors) * STEP_LANES;                             \
-    size_t i = 0;                                                                 \
-    for (; i + tile <= n; i += tile) {                                            \
-      UNROLLED for (size_t v = 0; v < tile; v += STEP_LANES) {                    \
-        step_##name((position){&args, i + v, STEP_LANES});                        \
-      }                                                                           \
-    }                                                                             \
-    for (; tile > 1 && i < n; i += STEP_LANES) {                                  \
-      step_##name((position){&args, i, n - i < STEP_LANES ? n - i : STEP_LANES}); \
-    }                                                                             \
-  }                                                                               \
-  REGISTER(name, UNROLL(vectors) * STEP_LANES, __VA_ARGS__)                       \
+#define LOOP(function, step, vectors)                                      \
+  static void function(size_t n, const lw_args *shared) {                  \
+    const lw_args args = *shared;                                          \
+    const size_t tile = UNROLL(vectors) * STEP_LANES;                      \
+    size_t i = 0;                                                          \
+    for (; i + tile <= n; i += tile) {                                     \
+      UNROLLED for (size_t v = 0; v < tile; v += STEP_LANES) {             \
+        step((position){&args, i + v, STEP_LANES});                        \
+      }                                                                    \
+    }                                                                      \
+    for (; tile > 1 && i < n; i += STEP_LANES) {                           \
+      step((position){&args, i, n - i < STEP_LANES ? n - i : STEP_LANES}); \
+    }                                                                      \
+  }
+
+#define KERNEL(name, vectors, ...)                          \
+  INLINE void step_##name(position at);                     \
+  LOOP(SYMBOL(name), step_##name, vectors)                  \
+  REGISTER(name, UNROLL(vectors) * STEP_LANES, __VA_ARGS__) \
   INLINE void step_##name(position at)
 
 // Kernels from functions of one and two vectors.

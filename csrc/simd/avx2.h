@@ -13,6 +13,19 @@ typedef __m256i mm_int;
 X86_FMA(f32, ps)
 X86_FMA(f64, pd)
 
+INLINE mask8 join_masks_16(const mask16 *masks) {
+  return (mask8)_mm256_permute4x64_epi64(pack_masks_16(masks), 0xd8);
+}
+INLINE mask8 join_masks_32(const mask32 *masks) {
+  return (mask8)_mm256_permutevar8x32_epi32(pack_masks_32(masks),
+                                            (mm_int)(vi32){0, 4, 1, 5, 2, 6, 3, 7});
+}
+INLINE mask8 join_masks_64(const mask64 *masks) {
+  const vu8 interleave_pairs = PER_LANE(vu8, i % 2 + i / 2 % 2 * 8 + i / 4 % 4 * 2);
+  return (mask8)_mm256_shuffle_epi8(_mm256_permute4x64_epi64(pack_masks_64(masks), 0xd8),
+                                    (mm_int)interleave_pairs);
+}
+
 INLINE __m128i high_128(vi32 x) { return _mm256_extracti128_si256((mm_int)x, 1); }
 INLINE vf64 widen_lo_f32(vf32 x) { return _mm256_cvtps_pd(_mm256_castps256_ps128(x)); }
 INLINE vf64 widen_hi_f32(vf32 x) { return _mm256_cvtps_pd(_mm256_extractf128_ps(x, 1)); }

@@ -15,8 +15,25 @@ typedef __mmask64 mask8;
 typedef __mmask32 mask16;
 typedef __mmask16 mask32;
 typedef __mmask8 mask64;
-INLINE bool any_32(mask32 mask) { return mask; }
-INLINE bool any_64(mask64 mask) { return mask; }
+#define AVX512_MASK(bits)                                  \
+  INLINE bool any_##bits(mask##bits mask) { return mask; } \
+  INLINE vi##bits from_mask_##bits(mask##bits mask) {      \
+    return (vi##bits)_mm512_movm_epi##bits(mask);          \
+  }
+EACH_WIDTH(AVX512_MASK)
+
+INLINE mask8 join_masks_16(const mask16 *m) { return _mm512_kunpackd(m[1], m[0]); }
+INLINE mask8 join_masks_32(const mask32 *m) {
+  return _mm512_kunpackd(_mm512_kunpackw(m[3], m[2]), _mm512_kunpackw(m[1], m[0]));
+}
+INLINE mask8 join_masks_64(const mask64 *m) {
+  const mask32 pairs[] = {_mm512_kunpackb(m[1], m[0]), _mm512_kunpackb(m[3], m[2]),
+                          _mm512_kunpackb(m[5], m[4]), _mm512_kunpackb(m[7], m[6])};
+  return join_masks_32(pairs);
+}
+INLINE mask16 zero_bytes_16(vu8 x) { return _mm512_testn_epi8_mask((mm_int)x, (mm_int)x); }
+INLINE mask32 zero_bytes_32(vu8 x) { return zero_bytes_16(x); }
+INLINE mask64 zero_bytes_64(vu8 x) { return zero_bytes_16(x); }
 
 #define COMPARISON(name, t, bits, mm, suffix, predicate)        \
   INLINE mask##bits name##_##t(v##t a, v##t b) {                \

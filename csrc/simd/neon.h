@@ -11,6 +11,38 @@ INLINE bool any_32(mask32 mask) {
   return vget_lane_u64((uint64x1_t)vmovn_u32((uint32x4_t)mask), 0);
 }
 INLINE bool any_64(mask64 mask) { return any_32((mask32)mask); }
+INLINE bool any_8(mask8 mask) { return vmaxvq_u32((vu32)mask); }
+INLINE bool any_16(mask16 mask) { return any_8((mask8)mask); }
+
+INLINE mask8 join_masks_16(const mask16 *m) { return vuzp1q_s8((vi8)m[0], (vi8)m[1]); }
+INLINE mask8 join_masks_32(const mask32 *m) {
+  return vuzp1q_s8(join_masks_16((const mask16 *)m), join_masks_16((const mask16 *)m + 2));
+}
+INLINE mask8 join_masks_64(const mask64 *m) {
+  return vuzp1q_s8(join_masks_32((const mask32 *)m), join_masks_32((const mask32 *)m + 4));
+}
+#define NEON_ZERO_BYTES(bits)                                           \
+  INLINE mask##bits zero_bytes_##bits(vu8 x) {                          \
+    return (vi##bits)vqtbl1q_u8(x, PER_LANE(vu8, i / (bits / 8))) == 0; \
+  }
+NEON_ZERO_BYTES(16)
+NEON_ZERO_BYTES(32)
+NEON_ZERO_BYTES(64)
+
+#define NEON_MUL_HIGH(bits)                                                                  \
+  INLINE vu##bits mul_high_u##bits(vu##bits a, vu##bits b) {                                 \
+    return vuzp2q_u##bits((vu##bits)vmull_u##bits(vget_low_u##bits(a), vget_low_u##bits(b)), \
+                          (vu##bits)vmull_high_u##bits(a, b));                               \
+  }
+NEON_MUL_HIGH(8)
+NEON_MUL_HIGH(16)
+NEON_MUL_HIGH(32)
+PORTABLE_MUL_HIGH(64)
+
+INLINE vu8 count_bits_u8(vu8 x) { return vcntq_u8(x); }
+INLINE vu16 count_bits_u16(vu16 x) { return vpaddlq_u8(count_bits_u8((vu8)x)); }
+INLINE vu32 count_bits_u32(vu32 x) { return vpaddlq_u16(count_bits_u16((vu16)x)); }
+INLINE vu64 count_bits_u64(vu64 x) { return (vu64)vpaddlq_u32(count_bits_u32((vu32)x)); }
 
 #define NEON_ORDER(t, neon, s)                                                         \
   INLINE v##t lesser_##t(v##t a, v##t b) { return (v##t)vminq_##s((neon)a, (neon)b); } \

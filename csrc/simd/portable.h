@@ -12,7 +12,11 @@
   EACH_INTEGER(PORTABLE_COMPARE)  \
   EACH_FLOAT(PORTABLE_COMPARE)    \
   EACH_INTEGER(PORTABLE_HAS_BITS) \
-  EACH_FLOAT(PORTABLE_NAN_TESTS)
+  EACH_FLOAT(PORTABLE_NAN_TESTS)  \
+  EACH_WIDTH(PORTABLE_FROM_MASK)
+
+#define PORTABLE_FROM_MASK(bits) \
+  INLINE vi##bits from_mask_##bits(mask##bits mask) { return mask; }
 
 #define PORTABLE_COMPARE(t, bits)                                           \
   INLINE mask##bits eq_##t(v##t a, v##t b) { return (mask##bits)(a == b); } \
@@ -54,6 +58,11 @@
     const vu##bits force =                                                                    \
         select_u##bits(is_nan_##t(lo) | is_nan_##t(hi), ~(vu##bits){0}, (vu##bits)hi & sign); \
     return (v##t)(((vu##bits)lesser_##t(hi, greater_##t(lo, x)) & keep) | force);             \
+  }
+
+#define PORTABLE_MUL_HIGH(bits)                                        \
+  INLINE vu##bits mul_high_u##bits(vu##bits a, vu##bits b) {           \
+    return PER_LANE(vu##bits, (unsigned __int128)a[i] * b[i] >> bits); \
   }
 
 // C's fma is exact on any CPU, in software where it has to be.

@@ -15,8 +15,19 @@ EACH_FLOAT(SCALAR_SELECT)
 EACH_INTEGER(SCALAR_ORDER)
 EACH_FLOAT(SCALAR_ORDER)
 EACH_FLOAT(PORTABLE_MINIMUM)
-INLINE bool any_32(mask32 mask) { return mask[0]; }
-INLINE bool any_64(mask64 mask) { return mask[0]; }
+
+#define SCALAR_BITS(bits)                                     \
+  INLINE bool any_##bits(mask##bits mask) { return mask[0]; } \
+  INLINE vu##bits count_bits_u##bits(vu##bits x) { return (vu##bits){__builtin_popcountll(x[0])}; }
+EACH_WIDTH(SCALAR_BITS)
+EACH_WIDTH(PORTABLE_MUL_HIGH)
+
+#define SCALAR_WIDE_MASK(bits)                                                             \
+  INLINE mask8 join_masks_##bits(const mask##bits *masks) { return (mask8){masks[0][0]}; } \
+  INLINE mask##bits zero_bytes_##bits(vu8 x) { return (mask##bits){-(x[0] == 0)}; }
+SCALAR_WIDE_MASK(16)
+SCALAR_WIDE_MASK(32)
+SCALAR_WIDE_MASK(64)
 
 PORTABLE_FMA(f32, __builtin_fmaf)
 PORTABLE_FMA(f64, __builtin_fma)

@@ -18,7 +18,7 @@
 #define v_signed_bits(x) ((SIGNED(x))(x))        // the bits of any 32- or 64-bit lanes, signed
 #define v_from_bits(bits) ((FLOAT(bits))(bits))  // the float with these bits
 
-// ---- Masks: combine with & | ^, and store the result in a mask32 or mask64 ----
+// ---- Masks: combine with & | ^, and store the result in a mask8 to mask64 ----
 
 #define v_eq(a, b) BY_LANE(eq, a, b)
 #define v_ne(a, b) BY_LANE(ne, a, b)  // true for NaN; the other comparisons are false for it
@@ -29,7 +29,12 @@
 #define v_not_lt(a, b) BY_FLOAT2(not_lt, a, b)  // true for NaN
 #define v_is_nan(x) BY_FLOAT(is_nan, x)
 #define v_has_bits(x, bits) BY_INTEGER(has_bits, x, bits)  // (x & bits) != 0
-#define v_any(mask) _Generic((mask), mask32: any_32, mask64: any_64)(mask)
+#define v_any(mask) FOR_MASK(any, mask)(mask)
+#define v_from_mask(mask) FOR_MASK(from_mask, mask)(mask)  // signed lanes of -1 or 0
+// The mask8 of an array of masks laid end to end, as many as have a lane for each byte of a vector.
+#define v_join_masks(masks) FOR_MASK(join_masks, (masks)[0])(masks)
+// A mask of this type: which of the first bytes of a vu8 are 0.
+#define v_zero_bytes(mask_type, bytes) FOR_MASK(zero_bytes, (mask_type){0})(bytes)
 // `yes` where the mask is set, else `no`. Either one may be a scalar.
 #define v_select(mask, yes, no)                                                  \
   ({                                                                             \
@@ -54,6 +59,10 @@
 #define v_maximum(a, b) BY_LANE(maximum, a, b)
 // minimum(maximum(x, lo), hi), quickest with bounds that are the same throughout a loop.
 #define v_clamp(x, lo, hi) BY_LANE3(clamp, x, lo, hi)
+
+// For unsigned lanes.
+#define v_mul_high(a, b) BY_UNSIGNED2(mul_high, a, b)  // the upper half of the whole product
+#define v_count_bits(x) BY_UNSIGNED(count_bits, x)     // how many are set
 
 #define v_rint(x) BY_FLOAT(rint, x)  // to nearest, ties to even
 #define v_floor(x) BY_FLOAT(floor, x)
@@ -149,17 +158,24 @@
 #define FOR_FLOAT(f, x) _Generic((x), FLOAT_CASES(f))
 #define FOR_INTEGER(f, x) _Generic((x), INTEGER_CASES(f))
 #define FOR_LANE(f, x) _Generic((x), FLOAT_CASES(f), INTEGER_CASES(f))
+#define FOR_UNSIGNED(f, x) _Generic((x), vu8: f##_u8, vu16: f##_u16, vu32: f##_u32, vu64: f##_u64)
+#define FOR_MASK(f, x) _Generic((x), mask8: f##_8, mask16: f##_16, mask32: f##_32, mask64: f##_64)
 
 #define LIKE_A(x) v_splat(__typeof__(a_), x)
 #define BY_FLOAT(f, a) ({ __auto_type a_ = (a); FOR_FLOAT(f, a_)(a_); })
 #define BY_FLOAT2(f, a, b) ({ __auto_type a_ = (a); FOR_FLOAT(f, a_)(a_, LIKE_A(b)); })
 #define BY_FLOAT3(f, a, b, c) ({ __auto_type a_ = (a); FOR_FLOAT(f, a_)(a_, LIKE_A(b), LIKE_A(c)); })
 #define BY_INTEGER(f, a, b) ({ __auto_type a_ = (a); FOR_INTEGER(f, a_)(a_, LIKE_A(b)); })
+#define BY_UNSIGNED(f, a) ({ __auto_type a_ = (a); FOR_UNSIGNED(f, a_)(a_); })
+#define BY_UNSIGNED2(f, a, b) ({ __auto_type a_ = (a); FOR_UNSIGNED(f, a_)(a_, LIKE_A(b)); })
 #define BY_LANE(f, a, b) ({ __auto_type a_ = (a); FOR_LANE(f, a_)(a_, LIKE_A(b)); })
 #define BY_LANE3(f, a, b, c) ({ __auto_type a_ = (a); FOR_LANE(f, a_)(a_, LIKE_A(b), LIKE_A(c)); })
 // clang-format on
 
 // ---- What every variant builds alike ----
+
+INLINE mask8 join_masks_8(const mask8 *masks) { return masks[0]; }
+INLINE mask8 zero_bytes_8(vu8 x) { return v_eq(x, 0); }
 
 #define COMMON_FLOAT(t, u, real)                                                            \
   INLINE v##u bits_##t(v##t x) { return (v##u)x; }                                          \

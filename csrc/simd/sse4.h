@@ -13,6 +13,10 @@ typedef __m128i mm_int;
 PORTABLE_FMA(f32, __builtin_fmaf)
 PORTABLE_FMA(f64, __builtin_fma)
 
+INLINE mask8 join_masks_16(const mask16 *masks) { return (mask8)pack_masks_16(masks); }
+INLINE mask8 join_masks_32(const mask32 *masks) { return (mask8)pack_masks_32(masks); }
+INLINE mask8 join_masks_64(const mask64 *masks) { return (mask8)pack_masks_64(masks); }
+
 INLINE vf64 widen_lo_f32(vf32 x) { return _mm_cvtps_pd(x); }
 INLINE vf64 widen_hi_f32(vf32 x) { return _mm_cvtps_pd(_mm_movehl_ps(x, x)); }
 INLINE vi64 widen_lo_i32(vi32 x) { return (vi64)_mm_cvtepi32_epi64((mm_int)x); }

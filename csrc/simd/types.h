@@ -43,5 +43,6 @@ typedef VECTOR_OF(uint64_t) vu64;
 // clang-format off
 #define EACH_INTEGER(X) \
   X(i8, 8) X(u8, 8) X(i16, 16) X(u16, 16) X(i32, 32) X(u32, 32) X(i64, 64) X(u64, 64)
+#define EACH_WIDTH(X) X(8) X(16) X(32) X(64)
 #define EACH_FLOAT(X) X(f32, 32) X(f64, 64)
 // clang-format on

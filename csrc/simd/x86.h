@@ -26,6 +26,40 @@ X86_ORDER(u32, mm_int, epu32)
   INLINE v##t fms_##t(v##t a, v##t b, v##t c) { return MM(fmsub_##s)(a, b, c); } \
   INLINE v##t fnma_##t(v##t a, v##t b, v##t c) { return MM(fnmadd_##s)(a, b, c); }
 
+INLINE vu64 mul_low_words(vu64 a, vu64 b) { return (vu64)MM(mul_epu32)((mm_int)a, (mm_int)b); }
+INLINE vu8 mul_high_u8(vu8 a, vu8 b) {
+  const vu16 even = ((vu16)a & 0xff) * ((vu16)b & 0xff), odd = ((vu16)a >> 8) * ((vu16)b >> 8);
+  return (vu8)(even >> 8 | (odd & 0xff00));
+}
+INLINE vu16 mul_high_u16(vu16 a, vu16 b) { return (vu16)MM(mulhi_epu16)((mm_int)a, (mm_int)b); }
+INLINE vu32 mul_high_u32(vu32 a, vu32 b) {
+  const vu64 even = mul_low_words((vu64)a, (vu64)b);
+  const vu64 odd = mul_low_words((vu64)a >> 32, (vu64)b >> 32);
+  return (vu32)(even >> 32 | (odd & ~(uint64_t)UINT32_MAX));
+}
+INLINE vu64 mul_high_u64(vu64 a, vu64 b) {
+  const vu64 middle = mul_low_words(a >> 32, b) + (mul_low_words(a, b) >> 32);
+  const vu64 other = mul_low_words(a, b >> 32) + (middle & UINT32_MAX);
+  return mul_low_words(a >> 32, b >> 32) + (middle >> 32) + (other >> 32);
+}
+
+INLINE vu8 count_in_nibbles(vu8 nibbles) {
+  const vu8 counts = PER_LANE(vu8, __builtin_popcount(i % 16));
+  return (vu8)MM(shuffle_epi8)((mm_int)counts, (mm_int)nibbles);
+}
+INLINE vu8 count_bits_u8(vu8 x) {
+  return count_in_nibbles(x & 15) + count_in_nibbles((vu8)((vu16)x >> 4) & 15);
+}
+INLINE vu16 count_bits_u16(vu16 x) {
+  return (vu16)MM(maddubs_epi16)((mm_int)count_bits_u8((vu8)x), MM(set1_epi8)(1));
+}
+INLINE vu32 count_bits_u32(vu32 x) {
+  return (vu32)MM(madd_epi16)((mm_int)count_bits_u16((vu16)x), MM(set1_epi16)(1));
+}
+INLINE vu64 count_bits_u64(vu64 x) {
+  return (vu64)MM(sad_epu8)((mm_int)count_bits_u8((vu8)x), (mm_int){0});
+}
+
 INLINE vi32 to_int_f32(vf32 x) { return (vi32)MM(cvtps_epi32)(x); }
 
 INLINE void v_stream(void *to, vu8 x) { MM(stream_ps)(to, (mm_f32)x); }
@@ -51,8 +85,24 @@ VECTOR_MASKS
 EACH_INTEGER(X86_SELECT_INTEGER)
 X86_SELECT(f32, 32, mm_f32, ps)
 X86_SELECT(f64, 64, mm_f64, pd)
+INLINE bool any_8(mask8 mask) { return MM(movemask_epi8)((mm_int)mask); }
+INLINE bool any_16(mask16 mask) { return any_8((mask8)mask); }
 INLINE bool any_32(mask32 mask) { return MM(movemask_ps)((mm_f32)mask); }
 INLINE bool any_64(mask64 mask) { return MM(movemask_pd)((mm_f64)mask); }
+
+INLINE mask16 zero_bytes_16(vu8 x) { return (vi16)MM(cvtepu8_epi16)(low_128(x)) == 0; }
+INLINE mask32 zero_bytes_32(vu8 x) { return v_extend_u8(x) == 0; }
+INLINE mask64 zero_bytes_64(vu8 x) { return (vi64)MM(cvtepu8_epi64)(low_128(x)) == 0; }
+
+// Masks narrowed to bytes and joined, in each 16 bytes of the vectors apart.
+INLINE mm_int pack_masks_16(const mask16 *m) { return MM(packs_epi16)((mm_int)m[0], (mm_int)m[1]); }
+INLINE mm_int pack_masks_32(const mask32 *m) {
+  return MM(packs_epi16)(MM(packs_epi32)((mm_int)m[0], (mm_int)m[1]),
+                         MM(packs_epi32)((mm_int)m[2], (mm_int)m[3]));
+}
+INLINE mm_int pack_masks_64(const mask64 *m) {
+  return MM(packs_epi16)(pack_masks_32((const mask32 *)m), pack_masks_32((const mask32 *)m + 4));
+}
 
 PORTABLE_ORDER(i64, 64)
 PORTABLE_ORDER(u64, 64)
@@ -68,12 +118,12 @@ INLINE vi32 v_extend_i16(vi16 x) { return (vi32)MM(cvtepi16_epi32)(low_128((vu8)
 
 #endif
 
-// Moves of 4, 8 or 16 bytes.
+// Moves of 4, 8 or 16 bytes, and loads of 2.
 INLINE __m128i load_low(const void *from, size_t bytes) {
-  int32_t word;
+  int32_t word = 0;
   if (bytes == 16) return _mm_loadu_si128(from);
   if (bytes == 8) return _mm_loadl_epi64(from);
-  memcpy(&word, from, sizeof word);
+  memcpy(&word, from, bytes == 2 ? 2 : sizeof word);
   return _mm_cvtsi32_si128(word);
 }
 

@@ -1,6 +1,7 @@
 """Exact arithmetic's view of the dtypes: floats are float64, integers are Python's."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -10,6 +11,8 @@ from lanewise.conformance.formats import Array, Format
 
 DType: TypeAlias = np.dtype[Any]
 Number: TypeAlias = int | float
+# Takes the dtype, then the exact operands, with each constant spread into an array.
+Formula: TypeAlias = Callable[..., Any]
 
 format_of = cache(Format.of)
 

@@ -12,12 +12,20 @@ import numpy as np
 from lanewise._dtypes import SHORT_NAMES, parse_dtype
 from lanewise.conformance import float64_references
 from lanewise.conformance.formats import Array
-from lanewise.testing.numbers import DType, Number, converted, exact, is_float, limits, wrapped
+from lanewise.testing import vocabulary
+from lanewise.testing.numbers import (
+    DType,
+    Formula,
+    Number,
+    converted,
+    exact,
+    is_float,
+    limits,
+    wrapped,
+)
 
 # Called as the kernel is, but without `out`.
 Reference: TypeAlias = Callable[..., Any]
-# Takes the dtype, then the exact operands, with each constant spread into an array.
-Formula: TypeAlias = Callable[..., Array]
 
 
 def _minimum(a: Array, b: Array) -> Array:
@@ -120,7 +128,7 @@ def _formulas() -> dict[str, Formula]:
         **{f"min{count}_skip": _skipping(_minimum, 1) for count in range(2, 10)},
         **{f"max{count}_skip": _skipping(_maximum, 0) for count in range(2, 10)},
         "kept": lambda dtype, x, skip: exact(~_is_skipped(x, skip)),
-        "wherec": _where,
+        "where_kept": _where,
         "clamp": lambda dtype, x, lo, hi: _clamp(x, lo, hi),
     }
     return {
@@ -128,6 +136,7 @@ def _formulas() -> dict[str, Formula]:
         **{f"{name}_minmax": _clamping(formula) for name, formula in binary.items()},
         **{f"cast_{to}": partial(_cast, to) for to in SHORT_NAMES},
         **{f"affine{c}_{to}": partial(_affine, to) for c in ("", "c") for to in SHORT_NAMES},
+        **vocabulary.formulas(),
         "exponent_i64": lambda dtype, n: np.minimum(n, 2**63 - 2 + n % 2).astype(np.int64),
     }
 
@@ -135,7 +144,7 @@ def _formulas() -> dict[str, Formula]:
 _FORMULAS = _formulas()
 
 
-def _evaluate(formula: Formula, dtype: DType, first: Array, *others: Array | Number) -> Array:
+def _evaluate(formula: Formula, dtype: DType, first: Array, *others: Array | Number) -> Any:
     operands = [
         exact(x)
         if isinstance(x, np.ndarray)

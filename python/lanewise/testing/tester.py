@@ -196,7 +196,7 @@ class KernelTester:
         if subject.op == "kept" or subject.op.endswith("_skip"):
             for x in inputs:
                 x[rng.random(len(x)) < 0.6] = constants[0]
-        elif subject.op == "wherec":
+        elif subject.op == "where_kept":
             inputs[0][rng.random(max(sizes)) < 0.5] = 0
         for k in aliasing.inputs[1:]:
             inputs[k] = inputs[aliasing.inputs[0]].view(subject.inputs[k])

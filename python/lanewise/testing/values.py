@@ -60,7 +60,7 @@ def _edges(dtype: DType) -> Array:
 def special(rng: np.random.Generator, count: int, dtype: DType) -> Array:
     """A mixture of the dtype's extremes, edges of conversion, any bits and ordinary values."""
     if dtype.kind == "b":
-        return ordinary(rng, count, np.dtype(np.uint8)).view(dtype)
+        return (ordinary(rng, count, np.dtype(np.uint8)) * ordinary(rng, count, dtype)).view(dtype)
     values = ordinary(rng, count, dtype)
     kind = rng.random(count)
     np.copyto(values, _any_bits(rng, count, dtype), where=kind < 0.85)
