@@ -60,9 +60,19 @@
     return (v##t)(((vu##bits)lesser_##t(hi, greater_##t(lo, x)) & keep) | force);             \
   }
 
-#define PORTABLE_MUL_HIGH(bits)                                        \
-  INLINE vu##bits mul_high_u##bits(vu##bits a, vu##bits b) {           \
-    return PER_LANE(vu##bits, (unsigned __int128)a[i] * b[i] >> bits); \
+INLINE uint64_t high_product(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
+  return (unsigned __int128)a * b >> 64;
+#else
+  const uint64_t middle = (a >> 32) * (uint32_t)b + ((a & UINT32_MAX) * (uint32_t)b >> 32);
+  const uint64_t other = (uint32_t)a * (b >> 32) + (uint32_t)middle;
+  return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
+#endif
+}
+
+#define PORTABLE_MUL_HIGH(bits)                                                   \
+  INLINE vu##bits mul_high_u##bits(vu##bits a, vu##bits b) {                      \
+    return PER_LANE(vu##bits, high_product((uint64_t)a[i] << (64 - bits), b[i])); \
   }
 
 // C's fma is exact on any CPU, in software where it has to be.
