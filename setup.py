@@ -55,6 +55,9 @@ VECTOR_VARIANTS = {
 if sysconfig.get_platform().endswith("universal2"):
     os.environ["ARCHFLAGS"] = f"-arch {platform.machine()}"
 
+# Without this, ccache would keep nothing that uses a precompiled header.
+os.environ.setdefault("CCACHE_SLOPPINESS", "pch_defines,time_macros")
+
 
 def exact(command: list[str]) -> list[str]:
     """The command without the flags that trade results for speed."""
@@ -135,11 +138,24 @@ class BuildVariants(build_ext):
         try:
             # The bindings take longest, so they start first.
             bindings = [pool.submit(self.compile_binding, module) for module in self.extensions]
-            kernels = [pool.submit(self.compile, *unit) for unit in units(variants(compiler))]
+            flags = {name: self.precompiled(name, own) for name, own in variants(compiler).items()}
+            kernels = [pool.submit(self.compile, *unit) for unit in units(flags)]
             for module, binding in zip(self.extensions, bindings, strict=True):
                 self.link(module, [binding, *(kernels if module.name == "lanewise._core" else [])])
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def precompiled(self, variant: str, flags: list[str]) -> list[str]:
+        """The variant's flags, with <immintrin.h> parsed once: that is most of a compilation."""
+        if "-mavx2" not in flags:
+            return flags
+        header = self.objects / variant / "intrinsics.h"
+        if not header.exists():
+            header.parent.mkdir(parents=True, exist_ok=True)
+            header.write_text("#include <immintrin.h>\n")
+        command = [*self.compiler.compiler_so, *self.flags, *flags, "-x", "c-header"]
+        subprocess.run([*command, "-c", header, "-o", f"{header}.gch"], check=True)
+        return [*flags, "-include", str(header)]
 
     def compile(self, source: Path, folder: str, flags: list[str]) -> str:
         output = str(self.objects / folder)
