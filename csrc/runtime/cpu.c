@@ -7,12 +7,34 @@ enum { TYPICAL_CACHE_BYTES = 32 << 20 };
 #ifdef __x86_64__
 #include <cpuid.h>
 
+#ifdef __APPLE__
+#include <stdio.h>
+#include <sys/sysctl.h>
+
+enum { XCR0_AVX512 = 0xe0 };
+
+// Before Darwin 21.3 (macOS 12.2), returning from a signal could corrupt the mask registers.
+static int darwin_saves_avx512(void) {
+  char release[64];
+  int enabled = 0, major, minor;
+  size_t release_size = sizeof release, enabled_size = sizeof enabled;
+  return sysctlbyname("hw.optional.avx512f", &enabled, &enabled_size, NULL, 0) == 0 && enabled &&
+         sysctlbyname("kern.osrelease", release, &release_size, NULL, 0) == 0 &&
+         sscanf(release, "%d.%d", &major, &minor) == 2 &&
+         (major > 21 || (major == 21 && minor >= 3));
+}
+#endif
+
 lw_x86_registers lw_read_x86_registers(void) {
   lw_x86_registers found = {0};
   uint32_t unused;
   __get_cpuid(1, &unused, &unused, &found.leaf1_ecx, &unused);
   __get_cpuid_count(7, 0, &unused, &found.leaf7_ebx, &unused, &unused);
   if (found.leaf1_ecx & bit_OSXSAVE) __asm__("xgetbv" : "=a"(found.xcr0), "=d"(unused) : "c"(0));
+#ifdef __APPLE__
+  // macOS sets these bits only once a thread has run its first AVX-512 instruction.
+  found.xcr0 = darwin_saves_avx512() ? found.xcr0 | XCR0_AVX512 : found.xcr0 & ~XCR0_AVX512;
+#endif
   return found;
 }
 

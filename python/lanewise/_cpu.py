@@ -1,6 +1,5 @@
 """The CPU's features, and the variants that they allow."""
 
-import platform
 from collections.abc import Collection
 
 from lanewise import _core
@@ -45,7 +44,7 @@ def x86_features(leaf1_ecx: int, leaf7_ebx: int, xcr0: int) -> list[str]:
 
 
 def features() -> list[str]:
-    if platform.machine() in ("aarch64", "arm64"):
+    if "neon" in _core.BUILT_VARIANTS:  # every 64-bit Arm CPU has it
         return ["neon"]
     return x86_features(**_core.x86_registers())
 
