@@ -2,23 +2,24 @@
 // dtypes: u8 i8 u16 i16 u32 i32 u64 i64
 #include "parts.h"
 
+#ifdef VECTOR_BYTES
+// The low halves of the lanes of two vectors, where they have `size` bytes.
+INLINE vu low_halves(vu a, vu b, size_t size) {
+  if (size == 8) return (vu)v_narrow((vi64)a, (vi64)b);
+  if (size == 4) return (vu)v_permute((vu16)a, (vu16)b, 2 * i);
+  return (vu)v_permute((vu8)a, (vu8)b, 2 * i);
+}
+#endif
+
 // Stores the low `size` bytes of each lane of the parts.
 INLINE void output_low_bytes(position at, vu *parts, size_t size) {
 #ifdef VECTOR_BYTES
-  size_t vectors = PARTS;
-#define HALVE(narrow)                                                               \
-  if (sizeof((narrow){0}[0]) >= size && sizeof((narrow){0}[0]) < ELEMENT_SIZE) {    \
-    vectors /= 2;                                                                   \
-    UNROLLED for (size_t k = 0; k < vectors; k++) {                                 \
-      const narrow first = (narrow)parts[2 * k], second = (narrow)parts[2 * k + 1]; \
-      parts[k] = (vu)v_permute(first, second, 2 * i);                               \
-    }                                                                               \
+  UNROLLED for (size_t from = ELEMENT_SIZE; from > size; from /= 2) {
+    UNROLLED for (size_t k = 0; k < from / 2; k++) parts[k] =
+        low_halves(parts[2 * k], parts[2 * k + 1], from);
   }
-  HALVE(vu32)
-  HALVE(vu16)
-  HALVE(vu8)
   const size_t lanes = VECTOR_BYTES / size;
-  UNROLLED for (size_t k = 0; k < vectors; k++) {
+  UNROLLED for (size_t k = 0; k < size; k++) {
     if (k * lanes < at.count) store_at(part_of(at, k * lanes, lanes), 0, parts[k], size);
   }
 #else

@@ -1,5 +1,5 @@
 // Functions of a few instructions, too cheap to pay for a separate pass that converts 16-bit
-// floats. All but rsqrt are correctly rounded.
+// floats. All but rsqrt and the conversions of angles are correctly rounded.
 // dtypes: f16 bf16 f32 f64
 #include "format.h"
 #include "kernels/loop.h"
@@ -79,6 +79,12 @@ INLINE vec multiply_add(vec a, vec b, vec c) {
 KERNEL(fma, 2, IN(DTYPE, DTYPE, DTYPE), OUT(DTYPE)) {
   output(at, 0, multiply_add(input(at, 0), input(at, 1), input(at, 2)));
 }
+
+// These factors happen to lie so near a float that one product is within 0.82 ULP.
+INLINE vec to_radians(vec x) { return x * (lane)0.017453292519943295769; }
+INLINE vec to_degrees(vec x) { return x * (lane)57.295779513082320877; }
+UNARY(deg2rad, to_radians, 4)
+UNARY(rad2deg, to_degrees, 4)
 
 UNARY(sqrt, v_sqrt, 2)
 

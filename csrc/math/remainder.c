@@ -1,5 +1,5 @@
-// x - n y for a whole n near x / y. All are exact: the result is a multiple of the finer operand's
-// spacing and no larger than that operand, so one fused multiply-add gives it.
+// x - n y for a whole n near x / y. C's remainders are exact: the result is a multiple of the finer
+// operand's spacing and no larger than that operand, so one fused multiply-add gives it.
 // dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 12 : 24)
 #include "format.h"
@@ -64,7 +64,38 @@ INLINE vec nearest_remainder(vec x, vec y, vec *quotient) {
   return v_xorsign(v_select(missed, rest - v_copysign(d.divisor, rest), rest), x);
 }
 
+// Python's division, in the steps that NumPy takes, since they round. The remainder has the sign of
+// y, and the quotient is the whole number nearest to (x - remainder) / y.
+INLINE mask has_other_sign(vec rest, vec y) { return v_lt(v_xorsign(rest, y), 0); }
+
+INLINE vec floored_remainder(vec rest, vec y) {
+  return v_copysign(v_select(has_other_sign(rest, y), rest + y, rest), y);
+}
+
+INLINE vec floored_quotient(vec x, vec y, vec rest) {
+  const vec ratio = (x - rest) / y, near = v_select(has_other_sign(rest, y), ratio - 1, ratio);
+  const vec below = v_floor(near), whole = v_select(v_gt(near - below, 0.5f), below + 1, below);
+  const vec sign = v_xorsign(x, y);
+  return v_select(v_eq(y, 0), sign * LANE_INFINITY, v_copysign(whole, sign));
+}
+
 BINARY(fmod, truncated_remainder, 2)
+
+KERNEL(remainder, 2, IN(DTYPE, DTYPE), OUT(DTYPE)) {
+  const vec y = input(at, 1);
+  output(at, 0, floored_remainder(truncated_remainder(input(at, 0), y), y));
+}
+
+KERNEL(floor_divide, 1, IN(DTYPE, DTYPE), OUT(DTYPE)) {
+  const vec x = input(at, 0), y = input(at, 1);
+  output(at, 0, floored_quotient(x, y, truncated_remainder(x, y)));
+}
+
+KERNEL(divmod, 1, IN(DTYPE, DTYPE), OUT(DTYPE, DTYPE)) {
+  const vec x = input(at, 0), y = input(at, 1), rest = truncated_remainder(x, y);
+  output(at, 0, floored_quotient(x, y, rest));
+  output(at, 1, floored_remainder(rest, y));
+}
 
 KERNEL(remainder_ieee, 2, IN(DTYPE, DTYPE), OUT(DTYPE)) {
   vec quotient;

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lanewise.conformance.formats import Array
-from lanewise.testing.numbers import DType, Formula, wrapped
+from lanewise.testing.numbers import DType, Formula, Number, exact, is_float, wrapped
 
 
 def _each(function: Callable[..., Any], *operands: Array) -> Array:
@@ -37,16 +37,63 @@ def _wrap(to: DType, dtype: DType, x: Array) -> Array:
     return wrapped(x, to)
 
 
+def _left_shift(x: int, count: int) -> int:
+    return x << count if 0 <= count < 64 else 0
+
+
+def _right_shift(x: int, count: int) -> int:
+    return x >> (count if 0 <= count < 64 else 64)
+
+
+def _sign(x: Number) -> Number:
+    return x if math.isnan(x) else (x > 0) - (x < 0)
+
+
+def _heaviside(x: float, at_zero: float) -> float:
+    return x if math.isnan(x) else at_zero if x == 0 else float(x > 0)
+
+
+def _nan_to_num(x: float, nan: float, posinf: float, neginf: float) -> float:
+    return nan if math.isnan(x) else {math.inf: posinf, -math.inf: neginf}.get(x, x)
+
+
+def _divmod(dtype: DType, a: Array, b: Array) -> tuple[Array, Array]:
+    """Floats round at each step, so NumPy's scalar loop in their own dtype defines the result."""
+    if is_float(dtype):
+        return np.divmod(a.astype(dtype), b.astype(dtype))
+    whole = _each(lambda x, y: x // y if y else 0, a, b)
+    rest = _each(lambda x, y: x % y if y else 0, a, b)
+    return wrapped(whole, dtype), wrapped(rest, dtype)
+
+
+def _fmod(dtype: DType, a: Array, b: Array) -> Array:
+    if is_float(dtype):
+        return wrapped(np.fmod(a, b), dtype)
+    return wrapped(_each(lambda x, y: _sign(x) * (abs(x) % abs(y)) if y else 0, a, b), dtype)
+
+
+def _times(factor: float, dtype: DType, x: Array) -> Array:
+    working = np.float64 if dtype == np.float64 else np.float32
+    return wrapped(exact(np.multiply(x, factor, dtype=working)), dtype)
+
+
 def formulas() -> dict[str, Formula]:
     comparisons = {
         name: _test(getattr(operator, name)) for name in ["eq", "ne", "lt", "le", "gt", "ge"]
     }
-    binary = {
+    binary: dict[str, Formula] = {
         **comparisons,
         "and": _value(operator.and_),
         "or": _value(operator.or_),
         "xor": _value(operator.xor),
         "where": _value(lambda condition, yes, no: yes if condition else no),
+        "left_shift": _value(_left_shift),
+        "right_shift": _value(_right_shift),
+        "power": _value(partial(pow, mod=2**64)),
+        "divmod": _divmod,
+        "floor_divide": lambda *operands: _divmod(*operands)[0],
+        "remainder": lambda *operands: _divmod(*operands)[1],
+        "fmod": _fmod,
     }
     found: dict[str, Formula] = {
         **{f"{name}_u64": formula for name, formula in comparisons.items()},
@@ -60,6 +107,13 @@ def formulas() -> dict[str, Formula]:
         "logical_and": _test(operator.and_),
         "logical_or": _test(operator.or_),
         "logical_xor": _test(operator.xor),
+        "abs": _value(abs),
+        "sign": _value(_sign),
+        "heaviside": _value(_heaviside),
+        "nan_to_num": _value(_nan_to_num),
+        "reciprocal": _value(lambda x: x if abs(x) == 1 else 0),
+        "deg2rad": partial(_times, math.radians(1)),
+        "rad2deg": partial(_times, math.degrees(1)),
         "bitwise_count": lambda dtype, x: _each(int.bit_count, x).astype(np.uint8),
     }
     for name, formula in binary.items():
