@@ -6,10 +6,10 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
-#include <time.h>
+
+#include "system.h"
 
 enum {
   WORK_PER_THREAD = LW_PARALLEL_WORK / 2,
@@ -67,12 +67,6 @@ static struct {
           .sleep_lock = PTHREAD_MUTEX_INITIALIZER,
           .drained = PTHREAD_COND_INITIALIZER};
 
-static uint64_t now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 // One turn of a busy wait; false once it has gone on long enough. Yielding lets a thread that
 // shares this core get on, which may be the very one that is waited for.
 static bool spin(unsigned *turns, uint64_t *deadline) {
@@ -82,9 +76,9 @@ static bool spin(unsigned *turns, uint64_t *deadline) {
   __asm__ volatile("isb");
 #endif
   if (++*turns % 256 != 0) return true;
-  if (*turns == 256) *deadline = now() + SPIN_NANOSECONDS;
+  if (*turns == 256) *deadline = lw_now() + SPIN_NANOSECONDS;
   sched_yield();
-  return now() < *deadline;
+  return lw_now() < *deadline;
 }
 
 static void signal_sleeper(pthread_cond_t *condition) {
@@ -165,23 +159,16 @@ static void before_fork(void) {
 static void after_fork(void) { pthread_mutex_unlock(&pool.owner); }
 
 __attribute__((constructor)) static void watch_forks(void) {
-  pthread_atfork(before_fork, after_fork, after_fork);
+  lw_around_fork(before_fork, after_fork);
 }
 
-// Returns how many threads there are, up to the number wanted. Signals stay with the program's own.
+// Returns how many threads there are, up to the number wanted.
 static int start_workers(int threads) {
   while (pool.started + 1 < threads) {
     const intptr_t index = pool.started + 1;
     worker *added = &pool.workers[index];
-    sigset_t all, before;
-    sigfillset(&all);
-    sigdelset(&all, SIGSEGV);
-    sigdelset(&all, SIGBUS);
     pthread_cond_init(&added->wake, NULL);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const bool failed = pthread_create(&added->thread, NULL, work, (void *)index) != 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failed) return (int)index;
+    if (!lw_start_thread(&added->thread, work, (void *)index)) return (int)index;
     pool.started++;
   }
   return threads;
@@ -207,7 +194,7 @@ static void run_job(lw_task task, void *context, size_t count, size_t work, int 
   }
   fenv_t floating_point;
   fegetenv(&floating_point);
-  const bool wake = work >= WORK_TO_WAKE || now() - pool.last_job_ended < SPIN_NANOSECONDS;
+  const bool wake = work >= WORK_TO_WAKE || lw_now() - pool.last_job_ended < SPIN_NANOSECONDS;
   pool.floating_point = floating_point;
   pool.task = task;
   pool.context = context;
@@ -218,7 +205,7 @@ static void run_job(lw_task task, void *context, size_t count, size_t work, int 
   }
   take_part(0, threads);
   close_job();
-  pool.last_job_ended = now();
+  pool.last_job_ended = lw_now();
 }
 
 void lw_parallel(lw_task task, void *context, size_t count, size_t work) {

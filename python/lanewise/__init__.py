@@ -12,6 +12,8 @@ from lanewise._exact import *
 from lanewise._exponential import *
 from lanewise._interop import threadpoolctl as _threadpoolctl
 from lanewise._kernels import kernels as kernels
+from lanewise._memory import get_cache_limit as get_cache_limit
+from lanewise._memory import set_cache_limit as set_cache_limit
 from lanewise._roll import *
 from lanewise._threads import get_num_threads as get_num_threads
 from lanewise._threads import set_num_threads as set_num_threads

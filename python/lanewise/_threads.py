@@ -1,14 +1,11 @@
 """The size of the thread pool."""
 
-import math
 import operator
 import os
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import SupportsIndex
 
 from lanewise import _core
+from lanewise._cgroups import cgroup_quotas
 
 
 def get_num_threads() -> int:
@@ -53,26 +50,9 @@ def _default_count() -> int:
             raise ValueError(f"LANEWISE_NUM_THREADS is {text!r}, expected a whole number from 1")
         return int(text)
     affinity = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    limits = [len(affinity) if affinity else os.cpu_count() or 1, *cgroup_quotas(Path("/"))]
+    limits = [len(affinity) if affinity else os.cpu_count() or 1, *cgroup_quotas()]
     # OpenMP takes one count for each level of nesting. A bad one is not ours to report.
     outermost = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     if outermost.isdecimal() and int(outermost) > 0:
         limits.append(int(outermost))
     return min(limits)
-
-
-def cgroup_quotas(root: Path) -> Iterator[int]:
-    """The CPUs' worth of time, rounded up, that each cgroup around this process allows."""
-    with suppress(OSError):
-        for line in (root / "proc/self/cgroup").read_text().splitlines():
-            _, controllers, group = line.split(":", 2)
-            if controllers and "cpu" not in controllers.split(","):
-                continue
-            files = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
-            relative = Path(group.lstrip("/"))
-            for level in [relative, *relative.parents]:
-                folder = root / "sys/fs/cgroup" / controllers / level
-                with suppress(OSError):
-                    quota, period = " ".join((folder / name).read_text() for name in files).split()
-                    if quota.isdecimal():
-                        yield math.ceil(int(quota) / int(period))

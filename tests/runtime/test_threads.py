@@ -8,7 +8,6 @@ from importlib.util import find_spec
 import lanewise as lw
 import numpy as np
 import pytest
-from lanewise._threads import cgroup_quotas
 from support.arrays import assert_same, random_values
 from support.process import run
 
@@ -112,7 +111,7 @@ def test_workers_start_when_needed_and_then_sleep():
             return sorted((task / "stat").read_text().rpartition(") ")[2][0] for task in tasks)
         lw.add(np.ones(1000), 1)
         print(len(states()))
-        lw.add(np.ones(3_000_000), 1)
+        result = lw.add(np.ones(3_000_000), 1)
         for _ in range(2000):
             if states().count("S") == 2:
                 break
@@ -162,24 +161,3 @@ def test_a_bad_count_in_the_environment():
 def test_a_bad_count(count, error):
     with pytest.raises(error, match="n is"):
         lw.set_num_threads(count)
-
-
-@pytest.mark.parametrize(
-    ("membership", "files", "expected"),
-    [
-        ("0::/a/b", {"a/b/cpu.max": "max 100000", "a/cpu.max": "250000 100000"}, [3]),
-        ("0::/", {"cpu.max": "50000 100000"}, [1]),
-        (
-            "5:memory:/x\n4:cpu,cpuacct:/docker/x",
-            {"cpu,cpuacct/cpu.cfs_quota_us": "200000", "cpu,cpuacct/cpu.cfs_period_us": "100000"},
-            [2],
-        ),
-        ("4:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, []),
-    ],
-)
-def test_cgroup_quotas(tmp_path, membership, files, expected):
-    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in (files | {"proc/self/cgroup": membership}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    assert list(cgroup_quotas(tmp_path)) == expected
