@@ -9,13 +9,12 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+#include "sharing.h"
 #include "system.h"
 
 enum {
   WORK_PER_THREAD = LW_PARALLEL_WORK / 2,
   WORK_PER_CHUNK = 256 << 10,
-  // Waking a sleeper takes tens of microseconds. Less work pays for that only in a run of calls.
-  WORK_TO_WAKE = 8 << 20,
   SPIN_NANOSECONDS = 100000,
 };
 
@@ -45,6 +44,7 @@ typedef struct {
 
 static atomic_int thread_limit;
 static _Thread_local bool is_serial;
+static _Thread_local lw_history history;
 
 static struct {
   _Alignas(128) _Atomic uint64_t state;
@@ -54,10 +54,9 @@ static struct {
   fenv_t floating_point;
   atomic_bool stopping, caller_asleep;
 
-  // Held by the one caller whose job runs; it guards the next two.
+  // Held by the one caller whose job runs; it guards the count of workers.
   _Alignas(128) pthread_mutex_t owner;
   int started;
-  uint64_t last_job_ended;
 
   pthread_mutex_t sleep_lock;
   pthread_cond_t drained;
@@ -105,7 +104,11 @@ bool lw_take(lw_queue *queue, size_t *begin, size_t *end) {
   return false;
 }
 
+// Each thread wakes two more, so no one spends long on it, and it stops where cores run out.
 static void take_part(int index, int threads) {
+  for (int i = 2 * index + 1; i <= 2 * index + 2 && i < threads; i++) {
+    if (pool.workers[i].asleep) signal_sleeper(&pool.workers[i].wake);
+  }
   lw_queue queue = {pool.shares, pool.chunk, threads, index, threads};
   pool.task(pool.context, &queue);
 }
@@ -194,31 +197,29 @@ static void run_job(lw_task task, void *context, size_t count, size_t work, int 
   }
   fenv_t floating_point;
   fegetenv(&floating_point);
-  const bool wake = work >= WORK_TO_WAKE || lw_now() - pool.last_job_ended < SPIN_NANOSECONDS;
   pool.floating_point = floating_point;
   pool.task = task;
   pool.context = context;
   pool.chunk = count / (work / WORK_PER_CHUNK + 1) + 1;
   pool.state = (JOB(pool.state) + 1) << 32 | (uint64_t)threads << 16;
-  for (int i = 1; wake && i < threads; i++) {
-    if (pool.workers[i].asleep) signal_sleeper(&pool.workers[i].wake);
-  }
   take_part(0, threads);
   close_job();
-  pool.last_job_ended = lw_now();
 }
 
 void lw_parallel(lw_task task, void *context, size_t count, size_t work) {
   size_t threads = work / WORK_PER_THREAD;
   if (threads > count) threads = count;
   if (threads > (size_t)thread_limit) threads = thread_limit;
-  if (threads > 1 && !is_serial && pthread_mutex_trylock(&pool.owner) == 0) {
+  const bool may_share = threads > 1 && !is_serial;
+  if (may_share && lw_begin_job(&history, count, work, threads, lw_now()) &&
+      pthread_mutex_trylock(&pool.owner) == 0) {
     run_job(task, context, count, work, start_workers((int)threads));
     pthread_mutex_unlock(&pool.owner);
   } else {
     share all = {.end = count};
     task(context, &(lw_queue){&all, count, 1, 0, 1});
   }
+  if (may_share) lw_end_job(&history, lw_now());
 }
 
 void lw_set_threads(int count) { thread_limit = count; }

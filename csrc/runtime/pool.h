@@ -16,7 +16,8 @@ typedef void (*lw_task)(void *context, lw_queue *queue);
 
 // Runs the task on this thread and on as many workers as pay for the `work`, in this thread's
 // floating-point mode. Each takes items of [0, count) with lw_take until none is left; a worker may
-// also take none. While another thread's job has the pool, the task runs on this thread alone.
+// also take none. The task runs on this thread alone while another thread's job has the pool, and
+// while sharing jobs of about this `count` and `work` is found not to pay.
 void lw_parallel(lw_task task, void *context, size_t count, size_t work);
 
 bool lw_take(lw_queue *queue, size_t *begin, size_t *end);

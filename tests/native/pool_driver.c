@@ -8,15 +8,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "check.h"
 #include "runtime/pool.h"
 
-enum { ITEMS = 1000, THREADS = 7, MUCH_WORK = 64 << 20, LONGER_THAN_A_SPIN_MICROSECONDS = 1000 };
-
-#define CHECK(condition)                                                   \
-  if (!(condition)) {                                                      \
-    fprintf(stderr, "%s:%d: false: %s\n", __FILE__, __LINE__, #condition); \
-    abort();                                                               \
-  }
+enum { MUCH_WORK = 1 << 30 };  // always shared, whatever the pool has learnt
+enum { ITEMS = 1000, THREADS = 7, LONGER_THAN_A_SPIN_MICROSECONDS = 1000 };
 
 typedef struct {
   pthread_t caller;
@@ -49,7 +45,7 @@ static void run_job(size_t count, size_t amount, bool workers_dawdle) {
 static void *call_repeatedly(void *rounding) {
   fesetround(*(int *)rounding);
   for (int turn = 0; turn < 3000; turn++) {
-    run_job(turn * 37 % (ITEMS + 1), MUCH_WORK >> turn % 10, turn % 50 == 1);
+    run_job(turn * 37 % (ITEMS + 1), MUCH_WORK >> turn % 13, turn % 50 == 1);
     if (turn % 25 == 0) usleep(LONGER_THAN_A_SPIN_MICROSECONDS);
   }
   return NULL;
@@ -58,6 +54,27 @@ static void *call_repeatedly(void *rounding) {
 static void run_until_workers_help(void) {
   for (const long before = chunks_by_workers; chunks_by_workers == before;) {
     run_job(ITEMS, MUCH_WORK, false);
+  }
+}
+
+// The caller naps, which gives workers time to turn up even on a busy machine.
+static void nap(void *context, lw_queue *queue) {
+  job *work = context;
+  const bool is_worker = !pthread_equal(pthread_self(), work->caller);
+  for (size_t begin, end; lw_take(queue, &begin, &end);) {
+    work->visits[begin] = is_worker;
+    usleep(is_worker && work->workers_dawdle ? 50000 : 300 * (end - begin));
+  }
+}
+
+// Ends once workers have joined in a run of jobs, or have stayed out of one.
+static void run_until_learnt(bool workers_dawdle) {
+  for (int in_a_row = 0; in_a_row < 20;) {
+    job work = {pthread_self(), 0, workers_dawdle, {0}};
+    lw_parallel(nap, &work, 8, 4 << 20);
+    bool helped = false;
+    for (int i = 0; i < ITEMS; i++) helped |= work.visits[i];
+    in_a_row = helped != workers_dawdle ? in_a_row + 1 : 0;
   }
 }
 
@@ -87,6 +104,8 @@ int main(void) {
   lw_set_threads(THREADS);
   run_until_workers_help();
   call_repeatedly(&(int){FE_TONEAREST});
+  run_until_learnt(true);
+  run_until_learnt(false);
   two_callers_and_a_changing_limit();
   for (int i = 0; i < 3; i++) both_sides_of_a_fork();
   printf("workers took %ld chunks\n", chunks_by_workers);
