@@ -28,7 +28,7 @@ interpreter=$(readlink "$OTHER_ROOT/usr/bin/python3")
 pip install --quiet --target "$OTHER_ROOT/packages" --only-binary :all: \
   --python-version "${interpreter#python}" \
   --platform "manylinux_2_28_$OTHER" --platform "manylinux_2_27_$OTHER" \
-  --platform "manylinux2014_$OTHER" numpy gmpy2 ml_dtypes pytest pytest-xdist
+  --platform "manylinux2014_$OTHER" numpy gmpy2 ml_dtypes scipy pytest pytest-xdist
 
 # With this script as its name, Python starts its own children through qemu too.
 cat >"$OTHER_ROOT/python" <<END

@@ -26,6 +26,6 @@ names_extra plot bench --plot speed.png
 names_extra bfloat16 bench --dtype bfloat16
 names_extra conform conform erf
 
-bare/bin/pip install --quiet 'numpy==2.0.*' ml_dtypes pytest pytest-xdist
+bare/bin/pip install --quiet 'numpy==2.0.*' gmpy2 ml_dtypes scipy pytest pytest-xdist
 tar -xf "$WORK"/dist/*.tar.gz --strip-components 1 --wildcards '*/tests' '*/pyproject.toml'
 bare/bin/python -m pytest --quiet -n auto tests/kernels tests/api -k "not batch and not page"

@@ -47,7 +47,10 @@ def test_values(function, x, expected):
             for start in range(len(x) // repeats):
                 part = slice(start, start + length)
                 assert_same(function(x[part]), expected[part], length)
-                assert np.add(1.0, 1.0) == 2
+    # NumPy clears the flags before its own loops, so only a call from inside one shows any left.
+    with np.errstate(all="raise"):
+        (result,) = np.frompyfunc(lambda _: function(x[:-1]), 1, 1)([None])
+    assert_same(result, expected[:-1])
 
 
 def test_no_flag_is_left_for_the_numpy_loop_that_called():

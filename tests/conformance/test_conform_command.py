@@ -32,14 +32,61 @@ def test_json_holds_what_an_accuracy_table_needs(conform, monkeypatch):
     assert error == pytest.approx(single["max_ulp"], abs=1e-6)
 
 
-def test_a_failure_shows_its_input_and_sets_the_status(conform, tmp_path, monkeypatch):
-    (tmp_path / "my_kernels.py").write_text("def root(x):\n    return abs(x) ** 0.5\n")
+@pytest.fixture
+def my_kernels(tmp_path, monkeypatch):
+    """The file of a module in the current folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.path", list(sys.path))
+    yield tmp_path / "my_kernels.py"
+    sys.modules.pop("my_kernels", None)
+
+
+def test_a_failure_shows_its_input_and_sets_the_status(conform, my_kernels):
+    my_kernels.write_text("def root(x):\n    return abs(x) ** 0.5\n")
     status, out, _ = conform("sqrt --target my_kernels:root --samples 100")
     assert status == 1
     assert "FAIL" in out
     assert "wrong zero sign: (-0.0) gave 0.0, expected -0.0" in out
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "{}",
+        "def root(x): {}",
+        "def __getattr__(name): {}",
+        "class Lazy:\n  def __array__(self, *args, **keywords): {}\nroot = lambda x: Lazy()",
+    ],
+    ids=["import", "call", "look-up", "result"],
+)
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("raise RuntimeError('two\\nlines')", "RuntimeError: two lines"),
+        ("sys.exit(0)", "SystemExit: 0"),
+        ("sys.exit()", "SystemExit"),
+        ("raise BrokenPipeError", "BrokenPipeError"),
+        ("raise GeneratorExit", "GeneratorExit"),
+        ("raise type('Mute', (Exception,), {'__str__': None})", "Mute"),
+        ("1 +", "SyntaxError"),
+    ],
+)
+def test_whatever_the_target_raises_gets_one_line(conform, my_kernels, place, statement, message):
+    my_kernels.write_text(f"import sys\n{place.format(statement)}\n")
+    status, out, err = conform("sqrt --target my_kernels:root --samples 100")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "my_kernels:root" in err
+    assert message in err
+
+
+def test_an_interrupt_is_not_blamed_on_the_target(conform, my_kernels):
+    my_kernels.write_text("def root(x):\n    raise KeyboardInterrupt\n")
+    assert conform("sqrt --target my_kernels:root") == (130, "", "lanewise: interrupted\n")
+
+
+def test_the_report_names_the_target(conform):
+    status, out, _ = conform("sqrt --target numpy:sqrt --samples 100 --json")
+    assert (status, json.loads(out)["results"][0]["target"]) == (0, "numpy:sqrt")
 
 
 def test_the_default_target_is_lanewise_in_the_variant_asked_for(conform):

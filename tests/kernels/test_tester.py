@@ -11,7 +11,10 @@ import lanewise as lw
 import numpy as np
 import pytest
 from lanewise.testing import KernelTester
+from lanewise.testing.numbers import limits
+from lanewise.testing.subject import _scalar_kernels, has_clamp
 from numpy.lib.stride_tricks import as_strided
+from support.process import run
 
 ADD = {"op": "add", "dtype": "float32"}
 CLAMPED_ADD = {"op": "add_minmax", "dtype": "float32"}
@@ -31,9 +34,10 @@ class Altered:
     def __getattr__(self, name):
         return getattr(self.kernel, name)
 
-    def __call__(self, *operands, out):
-        self.kernel(*operands, out=out)
+    def __call__(self, *operands, out=None):
+        out = self.kernel(*operands, out=out)
         self.alter(out[-1] if isinstance(out, tuple) else out)
+        return out
 
 
 def wrong_tail(a, b, out):
@@ -118,6 +122,36 @@ def test_missing_clamp(tester, dtype):
         tester.qmin(0).qmax(255).test(broken, op=kernel.op, dtype=dtype)
         with pytest.raises(AssertionError, match="output 0 has"):
             tester.qmin(qmin).qmax(qmax).test(broken, op=kernel.op, dtype=dtype)
+
+
+@pytest.mark.parametrize("ignored", [{0}, {1}, {0, 1}], ids=["lo", "hi", "both"])
+def test_an_ignored_clamp_shows_at_the_default_settings(ignored):
+    for kernel in lw.kernels(variant=lw.get_variant()):
+        if not has_clamp(kernel.op):
+            continue
+        widest = limits(kernel.constants[-1])
+
+        def unclamped(*operands, out, kernel=kernel, widest=widest):
+            bounds = [widest[k] if k in ignored else operands[k - 2] for k in (0, 1)]
+            kernel(*operands[:-2], *bounds, out=out)
+
+        with pytest.raises(AssertionError, match="output 0 has"):
+            KernelTester().seed(1).test(unclamped, op=kernel.op, dtype=kernel.dtype)
+
+
+def test_an_ignored_clamp_shows_on_a_single_element(tester):
+    with pytest.raises(AssertionError, match="output 0 has"):
+        tester.batch_size(1).test(lambda a, b, lo, hi, out: np.add(a, b, out=out), **CLAMPED_ADD)
+
+
+def test_the_default_clamp_hides_no_fault(tester):
+    def wrong_at_the_greatest(a, b, lo, hi, out):
+        y = a + b
+        y[y.argmax()] -= 1e-3
+        np.clip(y, lo, hi, out=out)
+
+    with pytest.raises(AssertionError, match="output 0 has"):
+        tester.batch_size(100).test(wrong_at_the_greatest, **CLAMPED_ADD)
 
 
 def test_bounds_follow_qmin_and_qmax(tester):
@@ -213,6 +247,120 @@ def test_an_op_of_ones_own(tester):
     tester.test(lambda a, b, out: np.multiply(a + b, 0.5, out=out), dtype="f32", reference=mean)
     with pytest.raises(AssertionError, match="output 0 has"):
         tester.test(np.add, dtype="f32", reference=mean)
+
+
+def test_a_reference_that_writes_to_its_input(tester):
+    def double(x):
+        x *= 2
+        return x
+
+    tester.test(lambda x, out: np.add(x, x, out=out), dtype="f32", reference=double)
+    with pytest.raises(AssertionError, match="output 0 has"):
+        tester.test(lambda x, out: np.copyto(out, x), dtype="f32", reference=double)
+
+
+def test_a_reference_that_shares_memory_with_the_kernel(tester):
+    scratch = np.zeros(5, np.float32)
+
+    def triple(x, out):
+        out[:] = np.multiply(x, 3, out=scratch)
+
+    with pytest.raises(AssertionError, match="output 0 has"):
+        tester.batch_size(5).test(triple, dtype="f32", reference=lambda x: np.add(x, x, scratch))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float64"])
+def test_a_bool_result_must_be_written_as_0_or_1(tester, dtype):
+    def as_mask(a, b, out):
+        out.view(np.int8)[:] = -(a < b).astype(np.int8)
+
+    def only_where_true(a, b, out):
+        out[a < b] = True
+
+    tester.inplace().misaligned().test(np.less, op="lt", dtype=dtype)
+    for wrong, found in [(as_mask, "expected True"), (only_where_true, "expected False")]:
+        with pytest.raises(AssertionError, match=f"output 0 has .*{found}"):
+            KernelTester().seed(1).test(wrong, op="lt", dtype=dtype)
+
+
+def in_float64(function, ulps=0):
+    """Correctly rounded but for rare cases, and then moved by so many ULP."""
+
+    def kernel(x, out):
+        out[:] = function(x.astype(np.float64))
+        out.view(f"u{out.itemsize}")[np.isfinite(out) & (out != 0)] += ulps
+
+    return kernel
+
+
+@pytest.mark.parametrize("op", ["approx_exp", "approx_divide", "exp", "acosh", "floor"])
+def test_a_math_kernel_that_agrees_only_with_itself(tester, op):
+    with pytest.raises(AssertionError, match=r"gave 7\.0, expected .*; bound .* seed 1$"):
+        tester.test(lambda *inputs, out: out.fill(7), op=op, dtype="float32")
+
+
+@pytest.mark.parametrize(
+    ("op", "dtype", "allowed", "too_many"),
+    [
+        ("exp", "f32", 0, 2),
+        ("exp", "f16", 0, 2),
+        ("sqrt", "f64", 0, 1),
+        ("approx_exp", "f32", 4000, 9000),
+    ],
+)
+def test_a_math_kernel_of_ones_own_needs_the_bound_and_not_our_bits(
+    tester, op, dtype, allowed, too_many
+):
+    function = getattr(np, op.removeprefix("approx_"))
+    tester.inplace().test(in_float64(function, allowed), op=op, dtype=dtype)
+    with pytest.raises(AssertionError, match="; bound "):
+        tester.test(in_float64(function, too_many), op=op, dtype=dtype)
+
+
+def test_the_scalar_variant_is_not_its_own_reference(tester, monkeypatch):
+    (kernel,) = lw.kernels("log", "float64", "scalar")
+    wrong = Altered(kernel, lambda y: np.multiply(y, 1 + 2.0**-50, out=y))
+    monkeypatch.setitem(_scalar_kernels(), ("log", kernel.dtype), wrong)
+    with pytest.raises(AssertionError, match="error above the bound"):
+        tester.test(wrong)
+
+
+def test_a_variant_must_have_the_bits_of_the_others(tester):
+    accurate = in_float64(np.exp)
+    tester.test(accurate, op="exp", dtype="f32")
+    accurate.variant = lw.get_variant()
+    with pytest.raises(AssertionError, match="output 0 has"):
+        tester.test(accurate, op="exp", dtype="f32")
+
+
+def test_a_wrong_second_result_of_a_math_kernel(tester):
+    def frexp(x, out):
+        np.frexp(x, out=out)
+        out[1][:] += 1
+
+    tester.test(np.frexp, op="frexp", dtype="f32")
+    with pytest.raises(AssertionError, match="wrong integer"):
+        tester.test(frexp, op="frexp", dtype="f32")
+
+
+def test_without_the_conform_extra():
+    printed = run(
+        """
+        import lanewise as lw, numpy as np
+        from lanewise.testing import KernelTester
+
+        tester = KernelTester().seed(1).special_values()
+        for op in ("exp", "sin", "sqrt", "approx_log", "tanh"):
+            tester.test(lw.kernels(op, "float32")[0])
+        for kernel, dtype in [(lambda x, out: out.fill(7), "f32"), (np.exp, "f64")]:
+            try:
+                tester.test(kernel, op="exp", dtype=dtype)
+            except (AssertionError, ImportError) as error:
+                print(type(error).__name__, "lanewise[conform]" in str(error))
+        """,
+        imports="import sys; sys.modules.update(gmpy2=None, scipy=None)",
+    )
+    assert printed == "AssertionError False\nImportError True"
 
 
 def test_the_defaults_suit_every_op():

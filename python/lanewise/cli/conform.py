@@ -3,16 +3,19 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from lanewise.cli.options import check_plot, words
 from lanewise.cli.output import print_table, progress
 from lanewise.conformance import MissingFunctionError, Report, Row, check, plot_errors, rows
-from lanewise.conformance.formats import DTYPES
+from lanewise.conformance.formats import DTYPES, Array, Arrays
 from lanewise.conformance.report import to_hex
-from lanewise.conformance.row import PROFILES
+from lanewise.conformance.row import PROFILES, Function
 from lanewise.conformance.table import canonical_name, find_row
+from lanewise.conformance.targets import evaluate, find_target
 
 
 def word(text: str) -> str:
@@ -61,6 +64,30 @@ def _select(args: argparse.Namespace) -> list[Row]:
         # If none of the dtypes has the function, find_row says why.
         selected += [row for row in available if row.name == name] or [find_row(name, dtypes[0])]
     return selected
+
+
+@contextmanager
+def _as_usage_error(context: str) -> Iterator[None]:
+    """The exit statuses 0 and 1 are verdicts, so the user's code must not end the command."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        description = "".join(traceback.format_exception_only(error))
+        raise ValueError(f"{context}: {description}") from error
+
+
+def _users_function(target: str, row: Row) -> Function:
+    with _as_usage_error(f"cannot load {target}"):
+        function = find_target(target, row)
+
+    def guarded(*operands: Array) -> Arrays:
+        with _as_usage_error(f"{target} failed"):
+            return evaluate(function, row, operands)
+
+    guarded.__name__ = target
+    return guarded
 
 
 def _progress_line(label: str) -> Callable[[int, int], None]:
@@ -112,7 +139,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             report = check(
                 row.name,
-                args.target,
+                _users_function(args.target.strip(), row) if ":" in args.target else args.target,
                 dtype=row.format.dtype,
                 trace=args.plot is not None,
                 progress=_progress_line(f"{row.name} {row.format.name}"),

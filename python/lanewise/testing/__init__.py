@@ -1,4 +1,4 @@
-"""Test micro-kernels, lanewise's or your own, bit for bit against independent references."""
+"""Test micro-kernels, lanewise's or your own, against independent references."""
 
 from lanewise.testing.tester import KernelTester
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from lanewise.conformance.formats import Array, Arrays
+from lanewise.testing.accuracy import accuracy_fault
 from lanewise.testing.buffers import GuardedBuffer
 from lanewise.testing.numbers import Number, is_float
 from lanewise.testing.subject import Subject
@@ -41,6 +42,13 @@ class Runner:
         self._capacity = -1
 
     def first_fault(self, case: Case, aliasing: Aliasing) -> str | None:
+        fault, row = self._fault_in_bits(case, aliasing), self._subject.row
+        if fault or row is None:
+            return fault
+        # The kernel has just given exactly the expected results.
+        return accuracy_fault(row, case.inputs, case.expected)
+
+    def _fault_in_bits(self, case: Case, aliasing: Aliasing) -> str | None:
         count, kernel = len(case.inputs), self._subject.kernel
         right = [*case.inputs, *case.expected]
         self._reserve(right)
@@ -87,7 +95,7 @@ class Runner:
             return f"wrote {stray} of {name}"
         expected = (case.inputs[k] if output < 0 else case.expected[output])[: len(actual)]
         differs = _bits(actual) != _bits(expected)
-        if output >= 0 and is_float(actual.dtype):
+        if output >= 0 and is_float(actual.dtype) and self._subject.op != "make_nan":
             differs &= ~(np.isnan(actual) & np.isnan(expected))
         if not differs.any():
             return None

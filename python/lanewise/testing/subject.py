@@ -11,9 +11,13 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from lanewise._core import Kernel
+from lanewise._dispatch import variants
 from lanewise._dtypes import parse_dtype
 from lanewise._kernels import kernels
+from lanewise.conformance import Row
 from lanewise.conformance.formats import Array, Arrays
+from lanewise.testing.accuracy import find_math_row
+from lanewise.testing.buffers import GUARD_BYTES
 from lanewise.testing.numbers import DType
 from lanewise.testing.references import Reference, find_reference
 
@@ -22,8 +26,11 @@ DEFAULT_TILE = 64
 
 @dataclass(frozen=True)
 class Subject:
+    """`reference` gives the bits to expect. If there is a `row`, they must meet its bound too."""
+
     kernel: Callable[..., Any]
     reference: Reference
+    row: Row | None
     name: str
     op: str
     inputs: tuple[DType, ...]
@@ -32,7 +39,9 @@ class Subject:
     batch_tile: int
 
     def expected(self, *operands: Any) -> Arrays:
-        results = tuple(map(np.asarray, _as_tuple(self.reference(*operands))))
+        # The reference may write to its operands, or return memory that the kernel writes to.
+        copies = [x.copy() if isinstance(x, np.ndarray) else x for x in operands]
+        results = tuple(map(np.array, _as_tuple(self.reference(*copies))))
         given = [(y.dtype, y.shape) for y in results]
         wanted = [(dtype, operands[0].shape) for dtype in self.outputs]
         if given != wanted:
@@ -54,13 +63,28 @@ def _scalar_kernels() -> dict[tuple[str, DType], Kernel]:
     return {(kernel.op, kernel.dtype): kernel for kernel in kernels(variant="scalar")}
 
 
-def _without_tail(kernel: Callable[..., Any], tile: int, *inputs: Array) -> Array:
-    """An approximate kernel's bits are its own, so its main loop is the reference for the rest."""
+def _without_tail(
+    kernel: Callable[..., Any], tile: int, outputs: tuple[DType, ...], *inputs: Array
+) -> Arrays:
+    """Where a kernel's bits are its own, its main loop is the reference for the rest."""
     count = len(inputs[0])
-    padded = [np.resize(x, (count // tile + 2) * tile) for x in inputs]
-    out = np.zeros_like(padded[0])
-    kernel(*padded, out=out)
-    return out[:count]
+    length = (count // tile + 2) * tile
+
+    def with_margins(x: Array) -> Array:
+        """A stray write must do no harm here, so that the guarded run can report it."""
+        return np.resize(x, length + 2 * GUARD_BYTES)[GUARD_BYTES:-GUARD_BYTES]
+
+    padded = [with_margins(np.roll(x, GUARD_BYTES)) for x in inputs]
+    out = tuple(with_margins(np.zeros(1, dtype)) for dtype in outputs)
+    kernel(*padded, out=out if len(out) > 1 else out[0])
+    return tuple(y[:count] for y in out)
+
+
+def _signature(row: Row) -> list[tuple[DType, ...]]:
+    fmt, int32 = row.format, np.dtype(np.int32)
+    kinds = {"float": fmt.dtype, "integer": int32, "code": fmt.unsigned}
+    outputs = tuple(int32 if kind == "i" else fmt.dtype for kind in row.results)
+    return [tuple(kinds[span.kind] for span in row.typical), (), outputs]
 
 
 def _operand_count(reference: Reference) -> int:
@@ -84,28 +108,35 @@ def describe(
     twin = _scalar_kernels().get((op, dtype))
     tile = getattr(kernel, "batch_tile", DEFAULT_TILE)
 
-    if reference is None:
-        if twin is None:
-            raise ValueError(
-                f"lanewise.kernels() has no {op!r} for {dtype}, expected one of its ops "
-                "or a reference="
-            )
-        is_approximate = op.startswith("approx_")
-        fallback = partial(_without_tail, kernel, tile) if is_approximate else twin
-        reference = find_reference(op, dtype) or fallback
+    if reference is None and twin is not None:
+        reference = find_reference(op, dtype)
+    row = find_math_row(op, dtype) if reference is None else None
+    if reference is None and row is None:
+        raise ValueError(
+            f"lanewise has no {op!r} for {dtype} to compare with, expected one of the ops of "
+            "lanewise.kernels() or a reference="
+        )
 
     model: Any = kernel if hasattr(kernel, "inputs") else twin
-    if model is None:
-        bounds = 2 * has_clamp(op)
-        types = [(dtype,) * (_operand_count(reference) - bounds), (dtype,) * bounds, (dtype,)]
-    else:
+    if model is not None:
         listed = model.inputs, model.constants, model.outputs
         types = [tuple(map(parse_dtype, group)) for group in listed]
+    elif row is not None:
+        types = _signature(row)
+    elif reference is not None:
+        bounds = 2 * has_clamp(op)
+        types = [(dtype,) * (_operand_count(reference) - bounds), (dtype,) * bounds, (dtype,)]
     inputs, constants, outputs = types
     if not inputs:
         raise TypeError("reference names no arrays, expected one parameter for each input")
     for used in chain(*types):
         if ("cast_u8", used) not in _scalar_kernels():  # every dtype has its casts
             raise TypeError(f"dtype is {used}, expected one that lanewise has kernels for")
+    if reference is None:
+        is_variant = getattr(kernel, "variant", None) in variants()
+        if is_variant and twin is not None and not op.startswith("approx_"):
+            reference = twin
+        else:
+            reference = partial(_without_tail, kernel, tile, outputs)
     name = getattr(kernel, "name", None) or getattr(kernel, "__name__", repr(kernel))
-    return Subject(kernel, reference, str(name), op, inputs, constants, outputs, tile)
+    return Subject(kernel, reference, row, str(name), op, inputs, constants, outputs, tile)

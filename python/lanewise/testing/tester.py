@@ -21,8 +21,9 @@ _CACHE_LINE = 64
 
 
 class KernelTester:
-    """Checks a micro-kernel on random operands, bit for bit, between guard bytes.
+    """Checks a micro-kernel on random operands, between guard bytes, against a reference.
 
+    Exact operations must match bit for bit, and math functions must meet lanewise's bounds.
     Each setting returns the tester, so that they chain; `test` then runs a kernel.
 
     Examples
@@ -127,7 +128,8 @@ class KernelTester:
         op, dtype : optional
             What a plain callable computes, as in `lanewise.kernels`.
         reference : callable, optional
-            ``reference(*inputs, *constants)`` returns the right result. The default is the op's.
+            ``reference(*inputs, *constants)`` returns the right result, to be matched bit for bit.
+            The default is the op's formula, or a math function's conformance reference.
         """
         subject = describe(kernel, op, dtype, reference)
         seed = secrets.randbits(32) if self._seed is None else self._seed
@@ -173,11 +175,11 @@ class KernelTester:
     ) -> Iterator[Case]:
         tile = subject.batch_tile
         sizes = self._sizes or sorted({1, tile - 1, tile, tile + 1, 4 * tile - 1} - {0})
-        for _ in range(self._iterations):
+        for iteration in range(self._iterations):
             if subject.op == "roll":
                 yield from (self._rows(subject, row, rng) for row in sizes)
             else:
-                yield self._elements(subject, sizes, aliasing, rng)
+                yield self._elements(subject, sizes, aliasing, rng, iteration)
 
     def _rows(self, subject: Subject, row: int, rng: np.random.Generator) -> Case:
         """Any number of rows up to four batch tiles' worth, and any shift."""
@@ -188,10 +190,15 @@ class KernelTester:
         return Case((x,), (row, shift), subject.expected(x, row, shift), [size])
 
     def _elements(
-        self, subject: Subject, sizes: list[int], aliasing: Aliasing, rng: np.random.Generator
+        self,
+        subject: Subject,
+        sizes: list[int],
+        aliasing: Aliasing,
+        rng: np.random.Generator,
+        iteration: int,
     ) -> Case:
         constants = self._drawn_constants(subject, rng)
-        inputs = [self._draw(rng, max(sizes), dtype) for dtype in subject.inputs]
+        inputs = self._drawn_inputs(subject, max(sizes), rng)
         # Chance alone would hardly ever give the value that these kernels look for.
         if subject.op == "kept" or subject.op.endswith("_skip"):
             for x in inputs:
@@ -205,9 +212,22 @@ class KernelTester:
         has_bounds = self._constants is not None or self._draw is values.special
         if has_clamp(subject.op) and (has_q or not has_bounds):
             dtype = subject.constants[-1]
-            unclamped = subject.expected(*inputs, *constants[:-2], *limits(dtype))
-            constants[-2:] = self._bounds(unclamped[0], dtype)
+            unclamped = subject.expected(*inputs, *constants[:-2], *limits(dtype))[0]
+            results = np.unique(exact(unclamped[np.isfinite(unclamped)])).tolist()
+            # A clamp hides the results that it changes, so by default every other one changes none.
+            if has_q or iteration % 2:
+                constants[-2:] = self._bounds(results, dtype)
+            else:
+                constants[-2:] = _inner_bounds(results, dtype) or sorted(constants[-2:])
         return Case(tuple(inputs), tuple(constants), subject.expected(*inputs, *constants), sizes)
+
+    def _drawn_inputs(self, subject: Subject, count: int, rng: np.random.Generator) -> list[Array]:
+        inputs = [self._draw(rng, count, dtype) for dtype in subject.inputs]
+        if subject.row is not None:  # chance alone would often miss a math function's domain
+            is_typical = rng.random(count) < (0.5 if self._draw is values.ordinary else 0.1)
+            for x, typical in zip(inputs, subject.row.sample(count, seed=rng), strict=True):
+                np.copyto(x, typical, where=is_typical)
+        return inputs
 
     def _drawn_constants(self, subject: Subject, rng: np.random.Generator) -> list[Number]:
         if self._constants is None:
@@ -219,15 +239,20 @@ class KernelTester:
             )
         return list(map(_held, self._constants, subject.constants))
 
-    def _bounds(self, unclamped: Array, dtype: DType) -> list[Number]:
-        """The range is that of the finite results."""
-        finite = exact(unclamped[np.isfinite(unclamped)]).tolist() or [0]
-        least, most = Fraction(min(finite)), Fraction(max(finite))
-        if least == most:
+    def _bounds(self, results: list[Number], dtype: DType) -> list[Number]:
+        """The shares qmin and qmax of the range of the distinct, sorted results."""
+        if len(results) < 2:
             return list(limits(dtype))
+        least, most = Fraction(results[0]), Fraction(results[-1])
         shares = self._qmin or 0, 255 if self._qmax is None else self._qmax
         bounds = [least + (most - least) * q / 255 for q in shares]
         return [_held(float(bound) if is_float(dtype) else round(bound), dtype) for bound in bounds]
+
+
+def _inner_bounds(results: list[Number], dtype: DType) -> list[Number] | None:
+    """Bounds that change the lowest and the highest quarter of the distinct, sorted results."""
+    cut = max(1, len(results) // 4)
+    return [_held(results[k], dtype) for k in (cut, -1 - cut)] if len(results) > 2 else None
 
 
 def _held(number: SupportsFloat, dtype: DType) -> Number:
