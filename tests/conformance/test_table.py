@@ -7,7 +7,7 @@ import lanewise as lw
 import numpy as np
 import pytest
 from conformance.fakes import correct
-from lanewise.conformance import find_row, rows, seams
+from lanewise.conformance import find_row, rows, thresholds
 from lanewise.conformance.formats import DTYPES, Format, widen
 from lanewise.conformance.inputs import sample_blocks, sweep_blocks
 from lanewise.conformance.judge import DOUBT
@@ -49,6 +49,11 @@ def test_every_math_function_has_a_row():
 def test_opencl_names_are_understood():
     names = [find_row(name).name for name in ("half_exp", "round", "remainder", "nan", " Exp ")]
     assert names == ["approx.exp", "round_away", "remainder_ieee", "make_nan", "exp"]
+
+
+def test_numpy_and_scipy_names_are_understood():
+    names = [find_row(name).name for name in ("arcsin", "arctan2", "power", "abs", "gammaln")]
+    assert names == ["asin", "atan2", "pow", "fabs", "lgamma"]
 
 
 @by_name([row for row in rows() if row.mpfr])
@@ -147,12 +152,14 @@ def test_remquo_has_the_low_bits_of_the_exact_quotient():
     np.testing.assert_array_equal(row.references((x[valid], y[valid]))[1], expected)
 
 
-def test_seams_hold_the_known_hard_cases():
+def test_thresholds_hold_the_known_hard_cases():
     single, double = Format.of("float32"), Format.of("float64")
-    assert 16367173 * 2.0**72 in seams.turns(single)
-    assert 6381956970095103 * 2.0**797 in seams.turns(double)
-    assert seams.lgamma_zeros(double)[0:2] == pytest.approx([-2.4570247382208, -2.7476826467274])
-    assert seams.gamma_limits(double)[:2] == pytest.approx([171.6243769563, 2.55998332785e305])
+    assert 16367173 * 2.0**72 in thresholds.turns(single)
+    assert 6381956970095103 * 2.0**797 in thresholds.turns(double)
+    assert thresholds.lgamma_zeros(double)[0:2] == pytest.approx(
+        [-2.4570247382208, -2.7476826467274]
+    )
+    assert thresholds.gamma_limits(double)[:2] == pytest.approx([171.6243769563, 2.55998332785e305])
 
 
 def test_peers():

@@ -192,7 +192,7 @@ def test_the_seed_decides_the_inputs():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({"name": "expp"}, ValueError, "no function 'expp'; did you mean exp"),
+        ({"name": "expp"}, ValueError, "no math function 'expp' to check; did you mean exp"),
         ({"name": np.exp}, TypeError, "expected a string"),
         ({"name": "approx.exp", "dtype": "f64"}, ValueError, "float32 only"),
         ({"dtype": "int32"}, TypeError, "dtype is int32"),

@@ -60,9 +60,9 @@ def check(
         `samples` defaults to 10**8, or 10**6 in float64. One-input functions of the 16-bit types
         are always tested on every input.
     samples, seed : int
-        Random inputs to test, 100,000 by default, besides special values and seams.
+        Random inputs to test, 100,000 by default, besides special values and thresholds.
     seams : array_like
-        More values of the first operand whose neighbourhoods are tested, with both signs.
+        More thresholds: values of the first operand whose neighbours are tested, with both signs.
     inputs : array_like, or a tuple with one for each operand
         More inputs to test. They broadcast, and floats are rounded to `dtype`.
     variant : str, optional

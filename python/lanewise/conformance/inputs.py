@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from lanewise.conformance.formats import Array, Arrays, Format, widen
 from lanewise.conformance.hardest import HARDEST
-from lanewise.conformance.row import Recipe, Row, Span, random_signs
+from lanewise.conformance.row import Row, Sampler, Span, random_signs
 
 BLOCK = 1 << 15
 
@@ -52,10 +52,10 @@ def _hardest_blocks(row: Row) -> Iterator[Arrays]:
         )
 
 
-def _seams(row: Row, extra: Iterable[float]) -> Array:
+def _thresholds(row: Row, extra: Iterable[float]) -> Array:
     values = [1.0, 2.0**row.format.min_exp, *extra]
-    for seam in row.seams:
-        values += seam(row.format) if callable(seam) else [seam]
+    for threshold in row.thresholds:
+        values += threshold(row.format) if callable(threshold) else [threshold]
     return np.unique(np.abs(values))
 
 
@@ -63,17 +63,19 @@ def _with_first(row: Row, rng: Generator, first: Array) -> Arrays:
     return first, *row.sample(len(first), seed=rng)[1:]
 
 
-def _seam_blocks(row: Row, rng: Generator, seams: Array) -> Iterator[Arrays]:
+def _threshold_blocks(row: Row, rng: Generator, thresholds: Array) -> Iterator[Arrays]:
     fmt = row.format
     powers_of_two = np.ldexp(1.0, np.arange(fmt.least_exp, fmt.max_exp))
-    for centres, radius in ((seams, 3), (powers_of_two, 1)):
+    for centres, radius in ((thresholds, 3), (powers_of_two, 1)):
         near = fmt.nudge(centres[:, np.newaxis], np.arange(-radius, radius + 1)).ravel()
         yield from split(_with_first(row, rng, np.concatenate([near, -near])))
 
 
-def _near_seams(row: Row, seams: Array, rng: Generator, count: int, fmt: Format) -> Arrays:
+def _near_thresholds(
+    row: Row, thresholds: Array, rng: Generator, count: int, fmt: Format
+) -> Arrays:
     distances = np.exp2(rng.uniform(0, fmt.precision - 2, count)).astype(np.int64)
-    centres = rng.choice(seams, count) * random_signs(rng, count)
+    centres = rng.choice(thresholds, count) * random_signs(rng, count)
     return _with_first(row, rng, fmt.nudge(centres, distances * random_signs(rng, count)))
 
 
@@ -101,21 +103,23 @@ def _small_to_large(row: Row, rng: Generator, count: int, fmt: Format) -> Arrays
     return _with_first(row, rng, span.draw(rng, count, fmt))
 
 
-def sample_blocks(row: Row, count: int, seed: int, seams: Iterable[float] = ()) -> Iterator[Arrays]:
-    """Special values, known hard cases and the neighbours of seams, then `count` random inputs."""
+def sample_blocks(
+    row: Row, count: int, seed: int, thresholds: Iterable[float] = ()
+) -> Iterator[Arrays]:
+    """Special values, known hard cases and thresholds' neighbours, then `count` random inputs."""
     rng, fmt = np.random.default_rng(seed), row.format
-    sources: list[Recipe] = [
+    sources: list[Sampler] = [
         lambda rng, size, fmt: row.sample(size, seed=rng),
         lambda rng, size, fmt: row.sample(size, seed=rng, wide=True),
         lambda rng, size, fmt: tuple(_any_bits(span, rng, size, fmt) for span in row.typical),
-        *row.recipes,
+        *row.samplers,
     ]
     yield from _special_blocks(row)
     yield from _hardest_blocks(row)
     if row.typical[0].kind == "float":
-        centres = _seams(row, seams)
-        yield from _seam_blocks(row, rng, centres)
-        sources += [partial(_near_seams, row, centres), partial(_small_to_large, row)]
+        centres = _thresholds(row, thresholds)
+        yield from _threshold_blocks(row, rng, centres)
+        sources += [partial(_near_thresholds, row, centres), partial(_small_to_large, row)]
         subnormal = count // 50
         count -= subnormal
         yield from _draw(partial(_subnormals, row), subnormal, rng, fmt)
@@ -123,7 +127,7 @@ def sample_blocks(row: Row, count: int, seed: int, seams: Iterable[float] = ()) 
         yield from _draw(source, (count + index) // len(sources), rng, fmt)
 
 
-def _draw(source: Recipe, count: int, rng: Generator, fmt: Format) -> Iterator[Arrays]:
+def _draw(source: Sampler, count: int, rng: Generator, fmt: Format) -> Iterator[Arrays]:
     for start in range(0, count, BLOCK):
         with np.errstate(all="ignore"):
             operands = source(rng, min(BLOCK, count - start), fmt)
@@ -136,7 +140,7 @@ def sweep_blocks(row: Row, block: int = BLOCK) -> Iterator[tuple[Arrays, Arrays]
     dtype = fmt.unsigned if row.typical[0].kind == "code" else fmt.dtype
     sign_bit = 1 << (fmt.width - 1)
     offsets = np.arange(block, dtype=fmt.unsigned)
-    starts = np.arange(0, sign_bit if row.mirror else 2 * sign_bit, block, dtype=fmt.unsigned)
+    starts = np.arange(0, sign_bit if row.symmetry else 2 * sign_bit, block, dtype=fmt.unsigned)
 
     firsts, lasts = (row.references(((starts + k).view(dtype),)) for k in (0, block - 1))
     is_flat = np.full(len(starts), row.monotonic)
@@ -152,7 +156,7 @@ def sweep_blocks(row: Row, block: int = BLOCK) -> Iterator[tuple[Arrays, Arrays]
         else:
             references = row.references((bits.view(dtype),))
         yield (bits.view(dtype),), references
-        if row.mirror:
-            signs = zip(row.mirror, references, strict=True)
-            mirrored = tuple(values if sign > 0 else -values for sign, values in signs)
-            yield ((bits | sign_bit).view(dtype),), mirrored
+        if row.symmetry:
+            signs = zip(row.symmetry, references, strict=True)
+            negative_side = tuple(values if sign > 0 else -values for sign, values in signs)
+            yield ((bits | sign_bit).view(dtype),), negative_side

@@ -16,7 +16,7 @@ PROFILES = ("lanewise", "full", "embedded")
 PEERS = ("numpy", "scipy", "torch")
 
 Function = Callable[..., Any]
-Recipe = Callable[[np.random.Generator, int, Format], Arrays]
+Sampler = Callable[[np.random.Generator, int, Format], Arrays]
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,9 @@ class OpenCL(NamedTuple):
     float32_embedded: Bound | float
     float64: Bound | float
     float16: Bound | float
+
+
+NO_OPENCL_BOUNDS = OpenCL(UNBOUNDED, UNBOUNDED, UNBOUNDED, UNBOUNDED)
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,6 @@ class Row:
     ----------
     name
         As in lanewise: "exp", "approx.exp".
-    opencl
-        The OpenCL bounds.
     float64
         The reference on float64 arrays. For float results of the narrower formats it must be
         good to 2**-12 of their ULP; otherwise, unless `mpfr` is given, it must be exact.
@@ -97,19 +98,21 @@ class Row:
         What other libraries call the function, separated by spaces.
     typical, wide
         A range for each operand: the everyday one, and one over most of the finite results.
+    opencl
+        OpenCL's bounds, if it has any for the function.
     bound
         lanewise's own. By default OpenCL's where that is exact or correctly rounded, else below 1.
     results
         A letter for each: f for a float, i for an int32, n for a NaN with a payload.
-    seams
+    thresholds
         Magnitudes of the first operand whose neighbours are tested with both signs: thresholds of
         the function and of our algorithm. A function in the list stands for a family of them.
-    recipes
-        Makers of operands that chance would not find.
+    samplers
+        Functions that draw operands which chance would not find.
     special
         For each operand, the values at which the result must be the correctly rounded one.
         Results that are exactly zero, infinite or NaN must always be matched.
-    mirror
+    symmetry
         For each result, f(-x) / f(x), if the function is odd or even.
     monotonic
         On each side of zero; so equal values at the ends of an interval hold throughout it.
@@ -120,7 +123,6 @@ class Row:
     """
 
     name: str
-    opencl: OpenCL
     float64: Function
     mpfr: str | Function | tuple[str | Function, ...] | None
     peers: str
@@ -128,12 +130,13 @@ class Row:
     wide: tuple[Span, ...]
     _: KW_ONLY
     format: Format
+    opencl: OpenCL = NO_OPENCL_BOUNDS
     bound: Bound | None = None
     results: str = "f"
-    seams: tuple[float | Callable[[Format], Iterable[float]], ...] = ()
-    recipes: tuple[Recipe, ...] = ()
+    thresholds: tuple[float | Callable[[Format], Iterable[float]], ...] = ()
+    samplers: tuple[Sampler, ...] = ()
     special: tuple[tuple[float, ...], ...] = ((0, math.inf, -math.inf),) * 3
-    mirror: tuple[int, ...] = ()
+    symmetry: tuple[int, ...] = ()
     monotonic: bool = False
     algebraic: bool = False
     coarse_below_zero: bool = False

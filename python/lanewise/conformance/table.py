@@ -4,22 +4,23 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache, partial
 from math import e, inf, log10, pi, sqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from lanewise.conformance import float64_references as f64
 from lanewise.conformance import mpfr_references as mp
-from lanewise.conformance import recipes, seams
+from lanewise.conformance import samplers, thresholds
 from lanewise.conformance.formats import Format
 from lanewise.conformance.row import EXACT, ROUNDED, UNBOUNDED, Bound, OpenCL, Row, Span
 
 ODD, EVEN = (-1,), (1,)
 CL_EXACT = OpenCL(EXACT, EXACT, EXACT, EXACT)
 CL_ROUNDED = OpenCL(ROUNDED, ROUNDED, ROUNDED, ROUNDED)
-CL_NONE = OpenCL(UNBOUNDED, UNBOUNDED, UNBOUNDED, UNBOUNDED)
 CL_HALF = OpenCL(8192, 8192, UNBOUNDED, UNBOUNDED)
 OPENCL_NAMES = {"round": "round_away", "remainder": "remainder_ieee", "nan": "make_nan"}
+NUMPY_ALIASES = {"abs": "fabs"}
 
 
 def _uniform(low: float, high: float) -> tuple[Span]:
@@ -36,6 +37,11 @@ def _integers(low: int, high: int) -> tuple[Span]:
 
 def _rows(f: Format) -> list[Row]:
     row = partial(Row, format=f)
+
+    def cl(name: str, bounds: OpenCL, *fields: Any, **options: Any) -> Row:
+        """The row of a function that OpenCL has bounds for."""
+        return row(name, *fields, opencl=bounds, **options)
+
     is_float64 = f.name == "float64"
     gamma_bound = Bound(4) if is_float64 else None
 
@@ -47,169 +53,173 @@ def _rows(f: Format) -> list[Row]:
     moderate = _binades(f.epsilon, 1 / f.epsilon, either_sign=True)
     angles = _binades(2.0**-10, 2.0**30, either_sign=True)
     base_2 = _uniform(f.min_exp, f.max_exp - 1)
-    base_e = _uniform(f.min_exp * seams.LN2, (f.max_exp - 1) * seams.LN2)
+    base_e = _uniform(f.min_exp * thresholds.LN2, (f.max_exp - 1) * thresholds.LN2)
     base_10 = _uniform(f.min_exp * log10(2), (f.max_exp - 1) * log10(2))
     bases, exponents = _binades(2.0**-8, 2.0**8), _uniform(f.min_exp / 8, -f.min_exp / 8)
     gamma_range = _uniform(*{16: (-8, 9), 128: (-34, 35), 1024: (-170, 171)}[f.max_exp])
-    erfc_range = _uniform(-6, sqrt(-f.min_exp * seams.LN2))
+    erfc_range = _uniform(-6, sqrt(-f.min_exp * thresholds.LN2))
     codes = (Span(0, f.quiet_bit - 1, kind="code"),)
 
-    roots = (seams.squares_and_cubes,)
-    arcs, logs = (0.5,), seams.LOG_CELLS
-    exps = (seams.natural_limits, partial(seams.exp_cells, e))
-    hyperbolics = (seams.natural_limits, seams.hyperbolic_cells)
-    turns, half_turns = (seams.turns, seams.far_angles), (seams.half_turns,)
-    gammas = (seams.halves, seams.gamma_limits, seams.lgamma_zeros)
-    pairs = (recipes.similar_magnitudes,)
-    quotients = (recipes.similar_magnitudes, recipes.extreme_quotients)
-    directions = (*quotients, recipes.seam_quotients)
-    divisions = (recipes.similar_magnitudes, recipes.near_multiples, recipes.huge_ratios)
-    powers = (recipes.extreme_powers, recipes.exact_powers)
+    roots = (thresholds.squares_and_cubes,)
+    arcs, logs = (0.5,), thresholds.LOG_CELLS
+    exps = (thresholds.natural_limits, partial(thresholds.exp_cells, e))
+    hyperbolics = (thresholds.natural_limits, thresholds.hyperbolic_cells)
+    turns, half_turns = (thresholds.turns, thresholds.far_angles), (thresholds.half_turns,)
+    gammas = (thresholds.halves, thresholds.gamma_limits, thresholds.lgamma_zeros)
+    pairs = (samplers.similar_magnitudes,)
+    quotients = (samplers.similar_magnitudes, samplers.extreme_quotients)
+    directions = (*quotients, samplers.threshold_quotients)
+    divisions = (samplers.similar_magnitudes, samplers.near_multiples, samplers.huge_ratios)
+    powers = (samplers.extreme_powers, samplers.exact_powers)
     power_specials = ((0, 1, inf, -inf), (0, inf, -inf))
 
     # name, OpenCL's bounds, float64 reference, MPFR reference, peers, typical range, wide range
     # fmt: off
     rows = [
-        row("acos", OpenCL(4, 4, 4, 2), np.arccos, "acos", "numpy.arccos torch.acos",
-            unit, below_one, seams=arcs, special=(), monotonic=True),
-        row("acosh", OpenCL(4, 4, 4, 2), np.arccosh, "acosh", "numpy.arccosh torch.acosh",
-            _uniform(1, 100), _binades(1, f.largest / 2), seams=seams.ACOSH_CELLS, monotonic=True),
-        row("acospi", OpenCL(5, 5, 5, 2), lambda x: np.arccos(x) / pi, mp.acospi, "",
-            unit, below_one, seams=arcs, special=(), monotonic=True),
-        row("asin", OpenCL(4, 4, 4, 2), np.arcsin, "asin", "numpy.arcsin torch.asin",
-            unit, below_one, seams=arcs, mirror=ODD, monotonic=True),
-        row("asinh", OpenCL(4, 4, 4, 2), np.arcsinh, "asinh", "numpy.arcsinh torch.asinh",
-            ten, anything, seams=seams.ASINH_CELLS, mirror=ODD, monotonic=True),
-        row("asinpi", OpenCL(5, 5, 5, 2), lambda x: np.arcsin(x) / pi, mp.asinpi, "",
-            unit, below_one, seams=arcs, mirror=ODD, monotonic=True),
-        row("atan", OpenCL(5, 5, 5, 2), np.arctan, "atan", "numpy.arctan torch.atan",
-            ten, anything, seams=seams.ATAN_CELLS, mirror=ODD, monotonic=True),
-        row("atan2", OpenCL(6, 6, 6, 2), np.arctan2, "atan2", "numpy.arctan2 torch.atan2",
-            ten * 2, moderate * 2, seams=(seams.atan2_scalings,), recipes=directions),
-        row("atan2pi", OpenCL(6, 6, 6, 2), lambda y, x: np.arctan2(y, x) / pi, mp.atan2pi, "",
-            ten * 2, moderate * 2, seams=(seams.atan2_scalings,), recipes=directions),
-        row("atanh", OpenCL(5, 5, 5, 2), np.arctanh, "atanh", "numpy.arctanh torch.atanh",
-            unit, below_one, seams=seams.ATANH_CELLS, mirror=ODD, monotonic=True),
-        row("atanpi", OpenCL(5, 5, 5, 2), lambda x: np.arctan(x) / pi, mp.atanpi, "",
-            ten, anything, seams=seams.ATAN_CELLS, mirror=ODD, monotonic=True),
-        row("cbrt", OpenCL(2, 4, 2, 2), np.cbrt, "cbrt", "numpy.cbrt scipy.special.cbrt",
-            hundred, anything, seams=roots + seams.CBRT_CELLS, mirror=ODD, algebraic=True),
-        row("ceil", CL_ROUNDED, np.ceil, "rint_ceil", "numpy.ceil torch.ceil",
-            hundred, moderate, seams=(seams.halves,)),
-        row("copysign", CL_EXACT, np.copysign, None, "numpy.copysign torch.copysign",
+        cl("acos", OpenCL(4, 4, 4, 2), np.arccos, "acos", "numpy.arccos torch.acos",
+            unit, below_one, thresholds=arcs, special=(), monotonic=True),
+        cl("acosh", OpenCL(4, 4, 4, 2), np.arccosh, "acosh", "numpy.arccosh torch.acosh",
+            _uniform(1, 100), _binades(1, f.largest / 2), thresholds=thresholds.ACOSH_CELLS,
+            monotonic=True),
+        cl("acospi", OpenCL(5, 5, 5, 2), lambda x: np.arccos(x) / pi, mp.acospi, "",
+            unit, below_one, thresholds=arcs, special=(), monotonic=True),
+        cl("asin", OpenCL(4, 4, 4, 2), np.arcsin, "asin", "numpy.arcsin torch.asin",
+            unit, below_one, thresholds=arcs, symmetry=ODD, monotonic=True),
+        cl("asinh", OpenCL(4, 4, 4, 2), np.arcsinh, "asinh", "numpy.arcsinh torch.asinh",
+            ten, anything, thresholds=thresholds.ASINH_CELLS, symmetry=ODD, monotonic=True),
+        cl("asinpi", OpenCL(5, 5, 5, 2), lambda x: np.arcsin(x) / pi, mp.asinpi, "",
+            unit, below_one, thresholds=arcs, symmetry=ODD, monotonic=True),
+        cl("atan", OpenCL(5, 5, 5, 2), np.arctan, "atan", "numpy.arctan torch.atan",
+            ten, anything, thresholds=thresholds.ATAN_CELLS, symmetry=ODD, monotonic=True),
+        cl("atan2", OpenCL(6, 6, 6, 2), np.arctan2, "atan2", "numpy.arctan2 torch.atan2",
+            ten * 2, moderate * 2, thresholds=(thresholds.atan2_scalings,), samplers=directions),
+        cl("atan2pi", OpenCL(6, 6, 6, 2), lambda y, x: np.arctan2(y, x) / pi, mp.atan2pi, "",
+            ten * 2, moderate * 2, thresholds=(thresholds.atan2_scalings,), samplers=directions),
+        cl("atanh", OpenCL(5, 5, 5, 2), np.arctanh, "atanh", "numpy.arctanh torch.atanh",
+            unit, below_one, thresholds=thresholds.ATANH_CELLS, symmetry=ODD, monotonic=True),
+        cl("atanpi", OpenCL(5, 5, 5, 2), lambda x: np.arctan(x) / pi, mp.atanpi, "",
+            ten, anything, thresholds=thresholds.ATAN_CELLS, symmetry=ODD, monotonic=True),
+        cl("cbrt", OpenCL(2, 4, 2, 2), np.cbrt, "cbrt", "numpy.cbrt scipy.special.cbrt", hundred,
+            anything, thresholds=roots + thresholds.CBRT_CELLS, symmetry=ODD, algebraic=True),
+        cl("ceil", CL_ROUNDED, np.ceil, "rint_ceil", "numpy.ceil torch.ceil",
+            hundred, moderate, thresholds=(thresholds.halves,)),
+        cl("copysign", CL_EXACT, np.copysign, None, "numpy.copysign torch.copysign",
             ten * 2, anything * 2),
-        row("cos", OpenCL(4, 4, 4, 2), f64.cos, "cos", "numpy.cos torch.cos",
-            ten, angles, seams=turns, mirror=EVEN),
-        row("cosh", OpenCL(4, 4, 4, 2), np.cosh, "cosh", "numpy.cosh torch.cosh",
-            ten, base_e, seams=hyperbolics, mirror=EVEN, monotonic=True),
-        row("cospi", OpenCL(4, 4, 4, 2), f64.cospi, mp.cospi, "",
-            ten, moderate, seams=half_turns, mirror=EVEN),
-        row("erf", OpenCL(16, 16, 16, 4), f64.erf, "erf", "scipy.special.erf torch.erf",
-            _uniform(-4, 4), moderate, seams=(seams.erfc_limits, seams.erf_pieces),
-            mirror=ODD, monotonic=True),
-        row("erfc", OpenCL(16, 16, 16, 4), f64.erfc, "erfc", "scipy.special.erfc torch.erfc",
-            _uniform(-4, 4), erfc_range, seams=(seams.erfc_limits, seams.erfc_pieces),
-            bound=gamma_bound, special=((inf, -inf),), monotonic=True),
-        row("exp", OpenCL(3, 4, 3, 2), np.exp, "exp", "numpy.exp torch.exp",
-            ten, base_e, seams=exps, monotonic=True),
-        row("exp10", OpenCL(3, 4, 3, 2), f64.exp10, "exp10", "scipy.special.exp10",
+        cl("cos", OpenCL(4, 4, 4, 2), f64.cos, "cos", "numpy.cos torch.cos",
+            ten, angles, thresholds=turns, symmetry=EVEN),
+        cl("cosh", OpenCL(4, 4, 4, 2), np.cosh, "cosh", "numpy.cosh torch.cosh",
+            ten, base_e, thresholds=hyperbolics, symmetry=EVEN, monotonic=True),
+        cl("cospi", OpenCL(4, 4, 4, 2), f64.cospi, mp.cospi, "",
+            ten, moderate, thresholds=half_turns, symmetry=EVEN),
+        cl("erf", OpenCL(16, 16, 16, 4), f64.erf, "erf", "scipy.special.erf torch.erf",
+            _uniform(-4, 4), moderate, thresholds=(thresholds.erfc_limits, thresholds.erf_pieces),
+            symmetry=ODD, monotonic=True),
+        cl("erfc", OpenCL(16, 16, 16, 4), f64.erfc, "erfc", "scipy.special.erfc torch.erfc",
+            _uniform(-4, 4), erfc_range,
+            thresholds=(thresholds.erfc_limits, thresholds.erfc_pieces), bound=gamma_bound,
+            special=((inf, -inf),), monotonic=True),
+        cl("exp", OpenCL(3, 4, 3, 2), np.exp, "exp", "numpy.exp torch.exp",
+            ten, base_e, thresholds=exps, monotonic=True),
+        cl("exp10", OpenCL(3, 4, 3, 2), f64.exp10, "exp10", "scipy.special.exp10",
             _uniform(-4, 4), base_10, monotonic=True,
-            seams=(seams.decimal_limits, partial(seams.exp_cells, 10), *range(23))),
-        row("exp2", OpenCL(3, 4, 3, 2), np.exp2, "exp2", "numpy.exp2 scipy.special.exp2 torch.exp2",
-            ten, base_2, seams=(seams.binary_limits, partial(seams.exp_cells, 2)), monotonic=True),
-        row("expm1", OpenCL(3, 4, 3, 2), np.expm1, "expm1",
+            thresholds=(thresholds.decimal_limits, partial(thresholds.exp_cells, 10), *range(23))),
+        cl("exp2", OpenCL(3, 4, 3, 2), np.exp2, "exp2", "numpy.exp2 scipy.special.exp2 torch.exp2",
+            ten, base_2, thresholds=(thresholds.binary_limits, partial(thresholds.exp_cells, 2)),
+            monotonic=True),
+        cl("expm1", OpenCL(3, 4, 3, 2), np.expm1, "expm1",
             "numpy.expm1 scipy.special.expm1 torch.expm1",
-            ten, base_e, seams=hyperbolics, monotonic=True),
-        row("fabs", CL_EXACT, np.fabs, None, "numpy.absolute torch.abs", ten, anything),
-        row("fdim", CL_ROUNDED, f64.fdim, mp.fdim, "", ten * 2, anything * 2, recipes=pairs),
-        row("floor", CL_ROUNDED, np.floor, "rint_floor", "numpy.floor torch.floor",
-            hundred, moderate, seams=(seams.halves,)),
-        row("fma", CL_ROUNDED, f64.fma, "fma", "", ten * 3, moderate * 3,
-            recipes=(recipes.cancelling_sums, recipes.tied_products, recipes.tied_addends)),
-        row("fmax", CL_EXACT, f64.fmax, None, "numpy.fmax torch.fmax",
-            ten * 2, anything * 2, recipes=pairs),
-        row("fmin", CL_EXACT, f64.fmin, None, "numpy.fmin torch.fmin",
-            ten * 2, anything * 2, recipes=pairs),
-        row("fmod", CL_EXACT, np.fmod, "fmod", "numpy.fmod torch.fmod",
-            hundred + _uniform(0.5, 10), moderate * 2, recipes=divisions),
-        row("fract", CL_ROUNDED, partial(f64.fract, f), None, "",
-            hundred, moderate, results="ff", seams=(seams.halves,)),
-        row("frexp", CL_EXACT, f64.frexp, None, "numpy.frexp torch.frexp",
-            hundred, anything, results="fi", mirror=ODD + EVEN),
-        row("hypot", OpenCL(4, 4, 4, 2), np.hypot, "hypot", "numpy.hypot torch.hypot",
-            ten * 2, anything * 2, seams=(seams.hypot_scalings,),
-            recipes=(*pairs, recipes.right_triangles), algebraic=True),
-        row("ilogb", CL_EXACT, f64.ilogb, None, "",
-            hundred, anything, results="i", mirror=EVEN, monotonic=True),
-        row("ldexp", CL_ROUNDED, f64.ldexp, mp.ldexp, "numpy.ldexp torch.ldexp",
+            ten, base_e, thresholds=hyperbolics, monotonic=True),
+        cl("fabs", CL_EXACT, np.fabs, None, "numpy.absolute torch.abs", ten, anything),
+        cl("fdim", CL_ROUNDED, f64.fdim, mp.fdim, "", ten * 2, anything * 2, samplers=pairs),
+        cl("floor", CL_ROUNDED, np.floor, "rint_floor", "numpy.floor torch.floor",
+            hundred, moderate, thresholds=(thresholds.halves,)),
+        cl("fma", CL_ROUNDED, f64.fma, "fma", "", ten * 3, moderate * 3,
+            samplers=(samplers.cancelling_sums, samplers.tied_products, samplers.tied_addends)),
+        cl("fmax", CL_EXACT, f64.fmax, None, "numpy.fmax torch.fmax",
+            ten * 2, anything * 2, samplers=pairs),
+        cl("fmin", CL_EXACT, f64.fmin, None, "numpy.fmin torch.fmin",
+            ten * 2, anything * 2, samplers=pairs),
+        cl("fmod", CL_EXACT, np.fmod, "fmod", "numpy.fmod torch.fmod",
+            hundred + _uniform(0.5, 10), moderate * 2, samplers=divisions),
+        cl("fract", CL_ROUNDED, partial(f64.fract, f), None, "",
+            hundred, moderate, results="ff", thresholds=(thresholds.halves,)),
+        cl("frexp", CL_EXACT, f64.frexp, None, "numpy.frexp torch.frexp",
+            hundred, anything, results="fi", symmetry=ODD + EVEN),
+        cl("hypot", OpenCL(4, 4, 4, 2), np.hypot, "hypot", "numpy.hypot torch.hypot",
+            ten * 2, anything * 2, thresholds=(thresholds.hypot_scalings,),
+            samplers=(*pairs, samplers.right_triangles), algebraic=True),
+        cl("ilogb", CL_EXACT, f64.ilogb, None, "",
+            hundred, anything, results="i", symmetry=EVEN, monotonic=True),
+        cl("ldexp", CL_ROUNDED, f64.ldexp, mp.ldexp, "numpy.ldexp torch.ldexp",
             ten + _integers(-10, 10), moderate + _integers(f.min_exp, f.max_exp),
-            recipes=(recipes.extreme_scalings,)),
-        row("lgamma", CL_NONE, f64.lgamma, mp.lgamma, "scipy.special.gammaln torch.lgamma",
-            _uniform(0.01, 20), hundred, bound=gamma_bound, seams=gammas,
+            samplers=(samplers.extreme_scalings,)),
+        row("lgamma", f64.lgamma, mp.lgamma, "scipy.special.gammaln torch.lgamma",
+            _uniform(0.01, 20), hundred, bound=gamma_bound, thresholds=gammas,
             coarse_below_zero=is_float64),
-        row("lgamma_r", CL_NONE, f64.lgamma_r, mp.lgamma, "",
-            _uniform(0.01, 20), hundred, bound=gamma_bound, results="fi", seams=gammas,
+        row("lgamma_r", f64.lgamma_r, mp.lgamma, "",
+            _uniform(0.01, 20), hundred, bound=gamma_bound, results="fi", thresholds=gammas,
             coarse_below_zero=is_float64),
-        row("log", OpenCL(3, 4, 3, 2), np.log, "log", "numpy.log torch.log",
-            positive, any_positive, seams=logs, monotonic=True),
-        row("log10", OpenCL(3, 4, 3, 2), np.log10, "log10", "numpy.log10 torch.log10",
-            positive, any_positive, seams=(*logs, seams.powers_of_ten), monotonic=True),
-        row("log1p", OpenCL(2, 4, 2, 2), np.log1p, "log1p",
+        cl("log", OpenCL(3, 4, 3, 2), np.log, "log", "numpy.log torch.log",
+            positive, any_positive, thresholds=logs, monotonic=True),
+        cl("log10", OpenCL(3, 4, 3, 2), np.log10, "log10", "numpy.log10 torch.log10",
+            positive, any_positive, thresholds=(*logs, thresholds.powers_of_ten), monotonic=True),
+        cl("log1p", OpenCL(2, 4, 2, 2), np.log1p, "log1p",
             "numpy.log1p scipy.special.log1p torch.log1p", _uniform(-0.9, 10), any_positive,
-            seams=(seams.log1p_cells,), monotonic=True),
-        row("log2", OpenCL(3, 4, 3, 2), np.log2, "log2", "numpy.log2 torch.log2",
-            positive, any_positive, seams=logs, monotonic=True),
-        row("logb", CL_EXACT, f64.logb, None, "", hundred, anything, mirror=EVEN, monotonic=True),
-        row("make_nan", CL_EXACT, partial(f64.make_nan, f), None, "", codes, codes, results="n"),
-        row("maxmag", CL_EXACT, f64.maxmag, None, "", ten * 2, anything * 2, recipes=pairs),
-        row("minmag", CL_EXACT, f64.minmag, None, "", ten * 2, anything * 2, recipes=pairs),
-        row("modf", CL_EXACT, f64.modf, None, "numpy.modf",
-            hundred, moderate, results="ff", seams=(seams.halves,), mirror=ODD + ODD),
-        row("nextafter", CL_EXACT, partial(f64.nextafter, f), None,
-            "numpy.nextafter torch.nextafter", ten * 2, anything * 2, recipes=pairs),
-        row("pow", OpenCL(16, 16, 16, 4), np.power, "pow", "numpy.power torch.pow",
-            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents, seams=seams.POWER_CELLS,
-            recipes=(*powers, recipes.negative_bases), special=power_specials),
-        row("pown", OpenCL(16, 16, 16, 4), f64.pown, mp.pown, "numpy.power torch.pow",
+            thresholds=(thresholds.log1p_cells,), monotonic=True),
+        cl("log2", OpenCL(3, 4, 3, 2), np.log2, "log2", "numpy.log2 torch.log2",
+            positive, any_positive, thresholds=logs, monotonic=True),
+        cl("logb", CL_EXACT, f64.logb, None, "", hundred, anything, symmetry=EVEN, monotonic=True),
+        cl("make_nan", CL_EXACT, partial(f64.make_nan, f), None, "", codes, codes, results="n"),
+        cl("maxmag", CL_EXACT, f64.maxmag, None, "", ten * 2, anything * 2, samplers=pairs),
+        cl("minmag", CL_EXACT, f64.minmag, None, "", ten * 2, anything * 2, samplers=pairs),
+        cl("modf", CL_EXACT, f64.modf, None, "numpy.modf",
+            hundred, moderate, results="ff", thresholds=(thresholds.halves,), symmetry=ODD + ODD),
+        cl("nextafter", CL_EXACT, partial(f64.nextafter, f), None,
+            "numpy.nextafter torch.nextafter", ten * 2, anything * 2, samplers=pairs),
+        cl("pow", OpenCL(16, 16, 16, 4), np.power, "pow", "numpy.power torch.pow",
+            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents,
+            thresholds=thresholds.POWER_CELLS, samplers=(*powers, samplers.negative_bases),
+            special=power_specials),
+        cl("pown", OpenCL(16, 16, 16, 4), f64.pown, mp.pown, "numpy.power torch.pow",
             ten + _integers(-4, 4), _uniform(-2, 2) + _integers(f.min_exp, f.max_exp),
-            recipes=(recipes.integer_powers, recipes.exact_integer_powers),
-            seams=seams.POWER_CELLS, algebraic=True),
-        row("powr", OpenCL(16, 16, 16, 4), f64.powr, mp.powr, "",
-            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents, seams=seams.POWER_CELLS,
-            recipes=powers, special=power_specials),
-        row("remainder_ieee", CL_EXACT, f64.remainder_ieee, "remainder", "",
-            hundred + _uniform(0.5, 10), moderate * 2, recipes=divisions),
-        row("remquo", CL_EXACT, f64.remquo, "remainder", "",
-            hundred + _uniform(0.5, 10), moderate * 2, results="fi", recipes=divisions),
-        row("rint", CL_ROUNDED, np.rint, None, "numpy.rint torch.round",
-            hundred, moderate, seams=(seams.halves,)),
-        row("rootn", OpenCL(16, 16, 16, 4), f64.rootn, mp.rootn, "",
+            samplers=(samplers.integer_powers, samplers.exact_integer_powers),
+            thresholds=thresholds.POWER_CELLS, algebraic=True),
+        cl("powr", OpenCL(16, 16, 16, 4), f64.powr, mp.powr, "",
+            _uniform(0.1, 10) + _uniform(-4, 4), bases + exponents,
+            thresholds=thresholds.POWER_CELLS, samplers=powers, special=power_specials),
+        cl("remainder_ieee", CL_EXACT, f64.remainder_ieee, "remainder", "",
+            hundred + _uniform(0.5, 10), moderate * 2, samplers=divisions),
+        cl("remquo", CL_EXACT, f64.remquo, "remainder", "",
+            hundred + _uniform(0.5, 10), moderate * 2, results="fi", samplers=divisions),
+        cl("rint", CL_ROUNDED, np.rint, None, "numpy.rint torch.round",
+            hundred, moderate, thresholds=(thresholds.halves,)),
+        cl("rootn", OpenCL(16, 16, 16, 4), f64.rootn, mp.rootn, "",
             positive + _integers(2, 10), any_positive + _integers(-100, 100),
-            seams=seams.POWER_CELLS, recipes=(recipes.exact_roots,), algebraic=True),
-        row("round_away", CL_ROUNDED, f64.round_away, "rint_round", "",
-            hundred, moderate, seams=(seams.halves,), mirror=ODD, monotonic=True),
-        row("rsqrt", OpenCL(2, 4, 2, 1), lambda x: 1 / np.sqrt(x), mp.rsqrt, "torch.rsqrt",
-            positive, any_positive, seams=roots, monotonic=True, algebraic=True),
-        row("sin", OpenCL(4, 4, 4, 2), f64.sin, "sin", "numpy.sin torch.sin",
-            ten, angles, seams=turns, mirror=ODD),
-        row("sincos", OpenCL(4, 4, 4, 2), f64.sincos, ("sin", "cos"), "",
-            ten, angles, results="ff", seams=turns, mirror=ODD + EVEN),
-        row("sinh", OpenCL(4, 4, 4, 2), np.sinh, "sinh", "numpy.sinh torch.sinh",
-            ten, base_e, seams=hyperbolics, mirror=ODD, monotonic=True),
-        row("sinpi", OpenCL(4, 4, 4, 2), f64.sinpi, mp.sinpi, "",
-            ten, moderate, seams=half_turns, mirror=ODD),
-        row("sqrt", OpenCL(3, 4, ROUNDED, 1.5), np.sqrt, "sqrt", "numpy.sqrt torch.sqrt",
-            positive, any_positive, bound=ROUNDED, seams=roots, monotonic=True, algebraic=True),
-        row("tan", OpenCL(5, 5, 5, 2.5), np.tan, "tan", "numpy.tan torch.tan",
-            ten, angles, seams=turns, mirror=ODD),
-        row("tanh", OpenCL(5, 5, 5, 2), np.tanh, "tanh", "numpy.tanh torch.tanh",
-            _uniform(-5, 5), moderate, seams=(seams.tanh_pieces,), mirror=ODD, monotonic=True),
-        row("tanpi", OpenCL(6, 6, 6, 2), f64.tanpi, mp.tanpi, "",
-            ten, moderate, seams=half_turns, mirror=ODD),
-        row("tgamma", OpenCL(16, 16, 16, 4), f64.tgamma, "gamma", "scipy.special.gamma",
-            _uniform(0.01, 9), gamma_range, bound=gamma_bound, seams=gammas),
-        row("trunc", CL_ROUNDED, np.trunc, "rint_trunc", "numpy.trunc torch.trunc",
-            hundred, moderate, seams=(seams.halves,)),
+            thresholds=thresholds.POWER_CELLS, samplers=(samplers.exact_roots,), algebraic=True),
+        cl("round_away", CL_ROUNDED, f64.round_away, "rint_round", "",
+            hundred, moderate, thresholds=(thresholds.halves,), symmetry=ODD, monotonic=True),
+        cl("rsqrt", OpenCL(2, 4, 2, 1), lambda x: 1 / np.sqrt(x), mp.rsqrt, "torch.rsqrt",
+            positive, any_positive, thresholds=roots, monotonic=True, algebraic=True),
+        cl("sin", OpenCL(4, 4, 4, 2), f64.sin, "sin", "numpy.sin torch.sin",
+            ten, angles, thresholds=turns, symmetry=ODD),
+        cl("sincos", OpenCL(4, 4, 4, 2), f64.sincos, ("sin", "cos"), "",
+            ten, angles, results="ff", thresholds=turns, symmetry=ODD + EVEN),
+        cl("sinh", OpenCL(4, 4, 4, 2), np.sinh, "sinh", "numpy.sinh torch.sinh",
+            ten, base_e, thresholds=hyperbolics, symmetry=ODD, monotonic=True),
+        cl("sinpi", OpenCL(4, 4, 4, 2), f64.sinpi, mp.sinpi, "",
+            ten, moderate, thresholds=half_turns, symmetry=ODD),
+        cl("sqrt", OpenCL(3, 4, ROUNDED, 1.5), np.sqrt, "sqrt", "numpy.sqrt torch.sqrt", positive,
+            any_positive, bound=ROUNDED, thresholds=roots, monotonic=True, algebraic=True),
+        cl("tan", OpenCL(5, 5, 5, 2.5), np.tan, "tan", "numpy.tan torch.tan",
+            ten, angles, thresholds=turns, symmetry=ODD),
+        cl("tanh", OpenCL(5, 5, 5, 2), np.tanh, "tanh", "numpy.tanh torch.tanh", _uniform(-5, 5),
+            moderate, thresholds=(thresholds.tanh_pieces,), symmetry=ODD, monotonic=True),
+        cl("tanpi", OpenCL(6, 6, 6, 2), f64.tanpi, mp.tanpi, "",
+            ten, moderate, thresholds=half_turns, symmetry=ODD),
+        cl("tgamma", OpenCL(16, 16, 16, 4), f64.tgamma, "gamma", "scipy.special.gamma",
+            _uniform(0.01, 9), gamma_range, bound=gamma_bound, thresholds=gammas),
+        cl("trunc", CL_ROUNDED, np.trunc, "rint_trunc", "numpy.trunc torch.trunc",
+            hundred, moderate, thresholds=(thresholds.halves,)),
     ]
     if f.name != "float32":
         return rows
@@ -223,8 +233,8 @@ def _rows(f: Format) -> list[Row]:
     return [
         *rows,
         approx(twins["cos"], reach=(2**16, 1)),
-        approx(row("divide", CL_HALF, np.divide, "div", "numpy.divide torch.div",
-                   ten * 2, moderate * 2, recipes=quotients, algebraic=True)),
+        approx(cl("divide", CL_HALF, np.divide, "div", "numpy.divide torch.div",
+                   ten * 2, moderate * 2, samplers=quotients, algebraic=True)),
         approx(twins["exp"]),
         approx(twins["exp10"]),
         approx(twins["exp2"]),
@@ -232,8 +242,9 @@ def _rows(f: Format) -> list[Row]:
         approx(twins["log10"]),
         approx(twins["log2"]),
         approx(twins["powr"]),
-        approx(row("recip", CL_HALF, np.reciprocal, lambda context, x: context.div(1.0, x),
-                   "numpy.reciprocal torch.reciprocal", ten, anything, mirror=ODD, algebraic=True)),
+        approx(cl("recip", CL_HALF, np.reciprocal, lambda context, x: context.div(1.0, x),
+                   "numpy.reciprocal torch.reciprocal", ten, anything, symmetry=ODD,
+                   algebraic=True)),
         approx(twins["rsqrt"]),
         approx(twins["sin"], reach=(2**16, 1)),
         approx(twins["sqrt"]),
@@ -258,17 +269,29 @@ def rows(dtype: DTypeLike = "float32") -> list[Row]:
     return list(_table(Format.of(dtype)).values())
 
 
+@cache
+def _other_names() -> dict[str, str]:
+    """Where OpenCL and NumPy mean different functions by one name, it is OpenCL's."""
+    peers = {
+        path.rpartition(".")[2]: row.name
+        for row in reversed(rows("float64"))
+        for path in row.peers.split()
+        if not path.startswith("torch.")
+    }
+    return peers | NUMPY_ALIASES | OPENCL_NAMES
+
+
 def canonical_name(name: str) -> str:
-    """Return lanewise's name for a function, which may be given by its OpenCL name."""
+    """Return lanewise's name for a function, given that or OpenCL's, NumPy's or SciPy's."""
     if not isinstance(name, str):
         raise TypeError(f"name is {name!r}; expected a string such as 'exp'")
     known = _table(Format.of("float32"))
     key = name.strip().lower().replace("half_", "approx.")
-    key = OPENCL_NAMES.get(key, key)
+    key = key if key in known else _other_names().get(key, key)
     if key not in known:
         close = get_close_matches(key, known, n=2)
-        hint = f"; did you mean {' or '.join(close)}?" if close else ""
-        raise ValueError(f"the table has no function {name!r}{hint}")
+        hint = f"did you mean {' or '.join(close)}?" if close else "expected a name such as 'exp'"
+        raise ValueError(f"there is no math function {name!r} to check; {hint}")
     return key
 
 

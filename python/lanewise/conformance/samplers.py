@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from lanewise.conformance import seams
+from lanewise.conformance import thresholds
 from lanewise.conformance.formats import Array, Arrays, Format, widen
 from lanewise.conformance.row import random_signs
 
@@ -53,7 +53,7 @@ def extreme_powers(rng: Generator, count: int, fmt: Format) -> Arrays:
     steps = random_signs(rng, count) * _up_to(rng, count, fmt.precision)
     near_one = fmt.nudge(1.0, steps.astype(np.int64))
     bases = widen(near_one), rng.uniform(0.5, 2, count), np.abs(_any_magnitude(rng, count, fmt))
-    x = fmt.narrow(_mix(rng, *bases, _around(rng, seams.POWER_CELLS, count, fmt)))
+    x = fmt.narrow(_mix(rng, *bases, _around(rng, thresholds.POWER_CELLS, count, fmt)))
     return x, fmt.narrow(_result_exponents(rng, count, fmt) / np.log2(widen(x)))
 
 
@@ -111,10 +111,10 @@ def extreme_quotients(rng: Generator, count: int, fmt: Format) -> Arrays:
     return fmt.narrow(y * _any_magnitude(rng, count, fmt)), fmt.narrow(y)
 
 
-def seam_quotients(rng: Generator, count: int, fmt: Format) -> Arrays:
-    """Quotients around the seams of atan2, at any scale."""
+def threshold_quotients(rng: Generator, count: int, fmt: Format) -> Arrays:
+    """Quotients around the thresholds of atan2, at any scale."""
     x = _any_magnitude(rng, count, fmt)
-    quotient = _around(rng, [*seams.ATAN_CELLS, *seams.atan2_scalings(fmt)], count, fmt)
+    quotient = _around(rng, [*thresholds.ATAN_CELLS, *thresholds.atan2_scalings(fmt)], count, fmt)
     return fmt.narrow(x * quotient * random_signs(rng, count)), fmt.narrow(x)
 
 

@@ -154,7 +154,7 @@ def erfc_pieces(fmt: Format) -> list[float]:
 
 def tanh_pieces(fmt: Format) -> list[float]:
     """float64 has the cells of exp(2 x) instead, up to a last anchor and a limit."""
-    cells = [seam / 2 for seam in hyperbolic_cells(fmt)] + [26 * LN2, 27.5 * LN2, 19.125]
+    cells = [threshold / 2 for threshold in hyperbolic_cells(fmt)] + [26 * LN2, 27.5 * LN2, 19.125]
     return _by_width(fmt, _piece_edges(fmt, 9.0625, 4), cells)
 
 
