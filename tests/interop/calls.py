@@ -11,7 +11,7 @@ SHAPE = (4, 6)
 OPTIONS = {"clamp": (0.3, 0.7), "skip": 0.5, "dtype": "float64", "shift": (1, -2), "axis": (0, 1)}
 
 
-@dataclass
+@dataclass(eq=False)
 class Call:
     function: Function
     options: dict = field(init=False)
@@ -29,6 +29,10 @@ class Call:
         if self.function in (lw.ldexp, lw.pown, lw.rootn, lw.make_nan):
             operands[-1] = rng.integers(1, 5, SHAPE, np.uint8)
         return operands
+
+    def mask(self, operands, masks):
+        """Where the results have holes, if the operands have these."""
+        return np.any(masks, axis=0)
 
     def __call__(self, operands, outs=None):
         """The results, always as a tuple."""

@@ -7,6 +7,7 @@ import dask
 import dask.array as da
 import lanewise as lw
 import numpy as np
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 from interop.calls import CALLS
@@ -162,3 +163,51 @@ def test_masked_chunks_keep_their_masks(rng):
     assert (
         computed(lw.add(lazy, 1, out=da.zeros_like(x.data, chunks=2))).tolist() == (x + 1).tolist()
     )
+
+
+def test_options_and_operands_are_read_at_the_call():
+    x = da.arange(4, chunks=2)
+    clamp, shift, skip, row, one = [0, np.array(2)], [1], np.array(0), np.ones(4, int), np.array(1)
+    results = [
+        lw.add(x, 1, clamp=clamp),
+        lw.roll(x.rechunk(-1), shift, [0]),
+        lw.min_n([x, 2], skip=skip),
+        lw.fma(x, one, row),
+    ]
+    clamp[1][...], clamp[0], shift[0], skip[...], row[:], one[...] = 9, 9, 2, 1, 0, 0
+    expected = [[1, 2, 2, 2], [3, 0, 1, 2], [2, 1, 2, 2], [1, 2, 3, 4]]
+    assert [computed(result).tolist() for result in results] == expected
+
+
+def test_a_lazy_bound_stays_lazy():
+    x = da.arange(4.0, chunks=2)
+    assert computed(lw.add(x, 1, clamp=(x.mean(), x.max()))).tolist() == [1.5, 2, 3, 3]
+
+
+@pytest.mark.skipif(not hasattr(da, "array_expr_enabled"), reason="a newer option")
+def test_query_planning():
+    code = """
+        import dask.array as da
+        assert da.array_expr_enabled()
+        x = np.arange(12.0).reshape(3, 4)
+        lazy, out = da.from_array(x, 2), da.zeros((3, 4), chunks=3)
+        lw.add(lazy, x[0], clamp=(0, 9), out=out)
+        results = [out, *lw.sincos(lazy), lw.min_n([lazy, 5]), lw.roll(lazy, 5), lw.roll(lazy, 0)]
+        results += [lw.roll(lazy.rechunk((2, 4)), (1, 1), (0, 1)), lw.roll(lazy.rechunk(-1), 1)]
+        expected = [np.minimum(x + x[0], 9), *lw.sincos(x), np.minimum(x, 5), np.roll(x, 5), x]
+        expected += [np.roll(x, (1, 1), (0, 1)), np.roll(x, 1)]
+        print(*(np.array_equal(a.compute(), b) for a, b in zip(results, expected)))
+    """
+    assert run(code, **{"DASK_ARRAY__QUERY_PLANNING": "True"}).split() == ["True"] * 8
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_a_dask_series_stays_lazy_and_says_how_to_roll_it():
+    import dask.dataframe as dd
+
+    x, clamp = dd.from_pandas(pd.Series([1.0, 2.0, 3.0]), 2), [0, 3]
+    result = lw.add(x, 1, clamp=clamp)
+    clamp[1] = 0
+    assert computed(result).tolist() == [2, 3, 3]
+    with pytest.raises(TypeError, match=r"x is of type Series.*to_dask_array"):
+        lw.roll(x, 1)

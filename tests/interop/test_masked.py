@@ -1,12 +1,14 @@
 """Masked arrays keep their masks."""
 
 from collections import deque
+from collections.abc import Sequence
 
 import lanewise as lw
+import netCDF4
 import numpy as np
 import pytest
 from interop.calls import ELEMENTWISE, SHAPE
-from support.arrays import BFLOAT16, assert_same
+from support.arrays import BFLOAT16, assert_same, pick
 
 ma = np.ma
 
@@ -120,3 +122,89 @@ def test_roll_moves_the_mask(rng, shift, axis):
 def test_roll_moves_the_masks_of_a_record_s_fields():
     x = ma.array([(1, 2.0), (3, 4.0)], mask=[(0, 1), (0, 0)], dtype="i4,f8")
     assert lw.roll(x, 1).tolist() == lw.roll(x, 1, out=x).tolist() == [(3, 4.0), (1, None)]
+
+
+SHARING_A_MASK = {
+    "negated": lambda x: -x,
+    "a ufunc's result": lambda x: np.absolute(x),
+    "built on its mask": lambda x: ma.array(np.zeros(x.shape), mask=x.mask),
+}
+
+
+def any_bytes(rng, mask):
+    return (mask * rng.integers(1, 256, mask.shape)).astype(np.uint8).view(bool)
+
+
+def test_writing_one_array_leaves_another_that_shares_its_mask(rng, rounds):
+    for _ in rounds(200):
+        first = ma.array(rng.random(SHAPE), mask=any_bytes(rng, rng.random(SHAPE) < 0.4))
+        first = pick(rng, [first, first[1:], first.T])
+        second = pick(rng, list(SHARING_A_MASK.values()))(first)
+        out, other = (second, first)
+        if first.shape == SHAPE and rng.random() < 0.5:
+            out, other = (first, second)
+        if rng.random() < 0.3:
+            out.harden_mask()
+        before, kept = other.tolist(), out.mask & out.hardmask
+        mask = (rng.random(out.shape) < 0.4) & (rng.random() < 0.7)
+        x = ma.array(rng.random(out.shape), mask=any_bytes(rng, mask) if mask.any() else ma.nomask)
+        if rng.random() < 0.5:
+            lw.add(x, 1, out=out)
+            expected = ma.array(x.data + 1, mask=mask | kept)
+        else:
+            lw.roll(x, 1, out=out)
+            expected = ma.array(np.roll(x.data, 1), mask=np.roll(mask, 1) | kept)
+        assert (other.tolist(), out.tolist()) == (before, expected.tolist())
+
+
+@pytest.mark.parametrize(
+    "view", [lambda x: x[:], lambda x: x[1], lambda x: x[::2, 1:], np.transpose, np.ravel]
+)
+def test_a_view_as_out_changes_its_parent_s_mask(rng, view):
+    x = ma.array(rng.random(SHAPE), mask=rng.random(SHAPE) < 0.5)
+    shape = view(x).shape
+    source = ma.array(rng.random(shape), mask=rng.random(shape) < 0.5)
+    lw.add(source, 1, out=view(x))
+    assert view(x).tolist() == (source + 1).tolist()
+
+
+def test_a_view_that_would_change_an_input_s_mask_is_refused():
+    x = holed()
+    with pytest.raises(ValueError, match="shares its mask with x"):
+        lw.roll(x[1:], 1, out=(-x)[1:])
+    assert x.tolist() == [1, None, 3]
+
+
+def test_the_fill_value_and_the_mask_survive_any_byte_order_and_any_true_byte(rng, rounds):
+    for _ in rounds(100):
+        dtype = np.dtype(pick(rng, "<>") + pick(rng, ["i2", "i4", "i8", "f2", "f4", "f8"]))
+        values, mask = rng.integers(9, size=70), rng.random(70) < 0.3
+        x = ma.array(values.astype(dtype), mask=any_bytes(rng, mask), fill_value=-999)
+        expected = np.where(mask, -999, values)
+        for result in (
+            lw.clip(x, 0, 9),
+            lw.max_n([x, x]),
+            lw.add([x], 0)[0],
+            lw.cast(x, dtype.name),
+        ):
+            assert result.filled().tolist() == expected.tolist()
+            assert_same(result.mask, mask)
+        assert lw.roll(x, 1).filled().tolist() == np.roll(expected, 1).tolist()
+
+
+def test_a_mask_behind_a_conversion_is_kept(tmp_path):
+    class Rows(Sequence):
+        __len__ = lambda self: 1  # noqa: E731
+        __getitem__ = lambda self, index: [holed()][index]  # noqa: E731
+
+    assert lw.add(Rows(), 1).tolist() == [[2, None, 4]]
+    with netCDF4.Dataset(tmp_path / "data.nc", "w") as file:
+        file.createDimension("x", 3)
+        x = file.createVariable("v", "i2", "x", fill_value=-9999)
+        x[:] = holed()
+        assert lw.clip(x, 0, 2).filled().tolist() == [1, -9999, 2]
+        assert lw.clip(x, 0, 2).tolist() == lw.min_n([x, 2]).tolist() == [1, None, 2]
+        assert lw.add([x, x], 1).tolist() == [[2, None, 4]] * 2
+        assert lw.roll(x, 1).tolist() == [3, 1, None]
+        with pytest.raises(TypeError, match="out is of type Variable"):
+            lw.add(np.int16([1, 2, 3]), 1, out=x)

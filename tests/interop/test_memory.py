@@ -137,3 +137,20 @@ def test_dlpack_that_cannot_be_read_is_explained():
         lw.exp(Exporter(np.ones(1), device=2))
     with pytest.raises(TypeError, match="x cannot be read through DLPack"):
         lw.exp(Exporter(np.ones(1, np.dtype("f4").newbyteorder())))
+
+
+@pytest.mark.skipif(not WRITABLE_DLPACK, reason="every export is read-only")
+def test_an_exporter_is_told_not_to_copy_an_out():
+    class Copier(Exporter):
+        def __dlpack__(self, *, copy=None, **options):
+            return (self.values if copy is False else self.values.copy()).__dlpack__(**options)
+
+    class Stubborn(Exporter):
+        def __dlpack__(self, *, copy=None, **options):
+            if copy is False:
+                raise BufferError("only a copy")
+            return self.values.copy().__dlpack__(**options)
+
+    assert lw.add([1.0], 1, out=Copier(np.zeros(1))).values == 2
+    with pytest.raises(TypeError, match="out cannot be written in place through DLPack"):
+        lw.add([1.0], 1, out=Stubborn(np.zeros(1)))

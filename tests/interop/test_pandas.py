@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from interop.calls import CALLS, ELEMENTWISE, SHAPE
-from support.arrays import assert_same
+from support.arrays import assert_same, pick
 
 
 def frame(values):
@@ -162,3 +162,82 @@ def test_out_must_have_the_result_s_labels_and_room_for_na():
         with pytest.raises(error, match=message):
             lw.add(x, 1, out=out)
         assert not np.any(out)
+
+
+def test_many_series_align_in_one_sweep(rng, monkeypatch):
+    inputs = [pd.Series(rng.random(20), np.arange(20) + 3 * k) for k in range(60)]
+    expected = pd.concat(inputs, axis=1).min(axis=1)
+    made = []
+    finalize = pd.Series.__finalize__
+    monkeypatch.setattr(
+        pd.Series, "__finalize__", lambda *a, **k: made.append(1) or finalize(*a, **k)
+    )
+    assert_equal(lw.min_n(inputs, skip=np.nan), expected)
+    assert len(made) < 5 * len(inputs)
+
+
+def test_three_operands_with_duplicates_align_as_two_operators_do(rng, rounds):
+    for _ in rounds(30):
+        a, b, c = (pd.Series(rng.integers(9, size=5) * 1.0, rng.integers(6, size=5)) for _ in "abc")
+        assert_equal(lw.fma(a, b, c), a * b + c)
+
+
+def test_arrow_backed_columns_stay_arrow_backed():
+    x = pd.Series([2**62 + 1, None, 3], dtype="int64[pyarrow]")
+    assert_equal(lw.add(x, 1), x + 1)
+    assert_equal(lw.add(x.astype("Int64"), x // 4), x + x // 4)
+    assert_equal(lw.sqrt(x[1:] * 3), pd.Series([None, 3], [1, 2], "double[pyarrow]"))
+    assert_equal(lw.add(x.to_frame().assign(b=1.5), 1), x.to_frame().assign(b=1.5) + 1)
+    assert_equal(lw.roll(x, 1), x.iloc[[2, 0, 1]].set_axis(x.index))
+    assert_equal(lw.add(pd.Index(x), 1), pd.Index(x + 1))
+    expected = x + 1
+    assert_equal(lw.add(x, 1, out=x), expected)
+    assert_equal(lw.add([1, 2, 3], 1, out=x), pd.Series([2, 3, 4], dtype=x.dtype))
+
+
+def test_every_operand_hands_on_its_attrs():
+    for x in (A, PLAIN, MIXED):
+        second = x[1:].copy()
+        second.attrs["source"] = "test"
+        assert lw.add(x, second).attrs == lw.add(second, x).attrs == {"source": "test"}
+
+
+def test_sparse_columns_stay_sparse():
+    x = pd.Series([0, 4, 0, 9], dtype=pd.SparseDtype(float, 0.0))
+    gaps = pd.Series([np.nan, 4, np.nan, 9], dtype="Sparse[float]")
+    assert_equal(lw.sqrt(gaps), np.sqrt(gaps))
+    assert_equal(lw.add(x, 1), x + 1)
+    assert_equal(lw.multiply(x, x), x * x)
+    assert_equal(lw.add(x.to_frame(), 1), x.to_frame() + 1)
+    assert lw.add(x, [1, 2, 3, 4]).tolist() == [1, 6, 3, 13]
+
+
+def test_frames_of_any_blocks_equal_their_columns_one_by_one(rng, rounds):
+    def draw():
+        dtypes = rng.choice(
+            ["int16", "float32", "Int8", "double[pyarrow]"], 6, p=[0.4, 0.4, 0.1, 0.1]
+        )
+        x = pd.DataFrame(rng.integers(9, size=SHAPE)).astype(dict(enumerate(dtypes)))
+        x = x.copy() if rng.random() < 0.7 else x  # which joins the blocks
+        return x[rng.permutation(6)].set_axis(range(6), axis=1)
+
+    for _ in rounds(30):
+        a, b = draw(), draw()
+        other = rng.integers(9, size=pick(rng, [(6,), (1,), (4, 1), (1, 6), SHAPE]), dtype="i1")
+        other = np.ma.masked_equal(other, 3) if rng.random() < 0.3 else other
+        spread = other + np.zeros(SHAPE, "i1")
+        expected = pd.DataFrame({k: lw.max_n([a[k], b[k], spread[:, k]]) for k in a})
+        assert_equal(lw.max_n([a, b, other]), expected.set_axis(a.columns, axis=1))
+
+
+def test_a_result_shares_nothing_that_can_change():
+    x = MIXED.copy()
+    result, column = lw.add(x, 1), lw.add(x.c, 1)
+    result.iloc[0, 2] = column.iloc[0] = pd.NA
+    result.index.name = result.columns.name = "changed"
+    assert_equal(x, MIXED)
+
+
+def test_a_wrong_dtype_of_out_shows_the_way_out():
+    with pytest.raises(TypeError, match="affine or cast"):
+        lw.add(A, 0.5, out=A.copy())

@@ -1,7 +1,10 @@
 """Subclasses of ndarray, and objects with __array_ufunc__."""
 
+import astropy.units
 import lanewise as lw
 import numpy as np
+import pandas as pd
+import pint
 import pytest
 from interop.calls import CALLS, ELEMENTWISE
 from support.arrays import assert_same
@@ -131,3 +134,37 @@ def test_roll_goes_through_array_function():
         lw.roll(Quantity(x), 1, out=x)
     with pytest.raises(TypeError, match="x is of type Box"):
         lw.roll(Box(x), 1)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda self, result: ("wrapped", result),
+        lambda self, result, context=None: ("wrapped", result),
+    ],
+)
+def test_the_older_signatures_of_array_wrap_work(wrap):
+    members = {
+        "__array__": lambda self, dtype=None, copy=None: np.arange(2),
+        "__array_wrap__": wrap,
+    }
+    x = type("Old", (), members)()
+    for (mark, values), expected in [(lw.add(x, 1), [1, 2]), (lw.roll(x, 1), [1, 0])]:
+        assert (mark, values.tolist()) == ("wrapped", expected)
+
+
+@pytest.mark.parametrize("metres", [lambda x: pint.Quantity(x, "m"), lambda x: x * astropy.units.m])
+def test_a_quantity_says_to_pass_its_magnitudes(metres):
+    x = metres(np.array([1.0, 4.0]))
+    for call in [
+        lambda: lw.sqrt(x),
+        lambda: lw.sincos(x),
+        lambda: lw.add(1, x),
+        lambda: lw.min_n([x, x]),
+        lambda: lw.add([x], 1),
+        lambda: lw.add(pd.Series([1, 2]), x),
+        lambda: lw.add([1.0, 2.0], 1, out=x),
+    ]:
+        with pytest.raises(TypeError, match="magnitudes"):
+            call()
+    assert (lw.roll(x, 1) == x[::-1]).all()

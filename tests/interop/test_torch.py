@@ -51,3 +51,42 @@ def test_autograd_notices_that_a_saved_tensor_was_overwritten():
     lw.add(x, 1, out=x)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         loss.backward()
+
+
+def test_a_tensor_can_still_be_resized():
+    for dtype in (torch.float32, torch.bfloat16):
+        x = torch.ones(2, dtype=dtype)
+        lw.add(x, 1, out=x)
+        assert x.resize_(1000)[:2].tolist() == [2, 2]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_tangent_is_never_dropped_or_left_stale():
+    forward = torch.autograd.forward_ad
+    with forward.dual_level():
+        dual = forward.make_dual(torch.ones(2), torch.ones(2))
+        for call in (lambda: lw.exp(dual), lambda: lw.exp(torch.ones(2), out=dual)):
+            with pytest.raises(TypeError, match="has a tangent"):
+                call()
+        assert dual.tolist() == lw.sqrt(dual.detach()).tolist() == [1, 1]
+
+
+def test_an_inference_tensor_is_written_only_in_inference_mode():
+    with torch.inference_mode():
+        x = torch.ones(2)
+        lw.add(x, 1, out=x)
+    with pytest.raises(TypeError, match="out is an inference tensor"):
+        lw.add(x, 1, out=x)
+    assert lw.add(x, 1).tolist() == [3, 3]
+
+
+def test_a_lazy_negation_is_read_and_not_written():
+    x = torch.tensor([1 + 2j, 3 + 4j]).conj().imag
+    assert lw.add(x, 0).tolist() == [-2, -4]
+    with pytest.raises(TypeError, match="negated lazily"):
+        lw.add(x, 0, out=x)
+
+
+def test_a_bfloat16_result_becomes_a_tensor_as_the_docs_say():
+    result = lw.add(torch.ones(2, dtype=torch.bfloat16), 0.5)
+    assert torch.from_numpy(result.view(np.int16)).view(torch.bfloat16).tolist() == [1.5, 1.5]

@@ -10,6 +10,13 @@ from interop.calls import CALLS, SHAPE
 from support.arrays import assert_same
 
 
+@pytest.fixture(autouse=True)
+def keep_attrs():
+    """The default differs between versions."""
+    with xr.set_options(keep_attrs=True):
+        yield
+
+
 def grid(values):
     coords = {"y": list("abcd"), "x": np.arange(6) * 10, "height": 2}
     return xr.DataArray(values, coords, ("y", "x"), name="t", attrs={"source": "test"})
@@ -107,3 +114,54 @@ def test_out_must_have_the_result_s_labels():
 def test_two_libraries_labels_do_not_mix():
     with pytest.raises(TypeError, match="a is of type Series"):
         lw.add(pd.Series([1, 2]), line([1, 2], [0, 1]))
+
+
+@pytest.mark.parametrize("keep", ["default", True, False])
+def test_attrs_are_those_of_the_operators(rng, keep):
+    a = grid(rng.random(SHAPE)).assign_attrs(units="m")
+    a.x.attrs["axis"] = "X"
+    a.encoding["dtype"] = "int16"
+    whole = a.to_dataset().assign_attrs(title="test")
+    with xr.set_options(keep_attrs=keep):
+        for x, y in [(a, a), (a, 2), (a, a.copy()), (a, a[1:]), (a, a.assign_attrs(units="s"))]:
+            xr.testing.assert_identical(lw.multiply(x, y), x * y)
+            assert lw.multiply(x, y).encoding == {}
+        assert lw.multiply(whole, whole).attrs == (whole * whole).attrs
+
+
+def test_a_result_has_labels_of_its_own(rng):
+    a = grid(rng.random(SHAPE))
+    before, result = a.copy(), lw.add(a, a)
+    result.attrs["new"] = result.coords["new"] = 1
+    result["x"] = np.arange(6)
+    xr.testing.assert_identical(a, before)
+
+
+def test_broadcasting_can_be_forbidden(rng):
+    a = grid(rng.random(SHAPE))
+    with xr.set_options(arithmetic_broadcast=False):
+        for x, y in [(a, a[0]), (a, a.T), (a, np.ones(6)), (a.to_dataset(), a[0])]:
+            with pytest.raises(ValueError, match="arithmetic_broadcast"):
+                x + y
+            with pytest.raises(ValueError, match="arithmetic_broadcast"):
+                lw.add(x, y)
+        xr.testing.assert_identical(lw.fma(a, 1, a[1:]), a + a[1:])
+
+
+@pytest.mark.skipif("arithmetic_compat" not in xr.get_options(), reason="a newer option")
+def test_conflicting_coordinates_follow_xarray_s_option(rng):
+    a = grid(rng.random(SHAPE))
+    b = a.assign_coords(height=3)[1:]
+    for compat in ("minimal", "override"):
+        with xr.set_options(arithmetic_compat=compat):
+            xr.testing.assert_identical(lw.add(a, b), a + b)
+    with xr.set_options(arithmetic_compat="equals"), pytest.raises(xr.MergeError):
+        lw.add(a, b)
+
+
+def test_an_out_that_is_still_in_its_file_says_to_load_it(tmp_path):
+    line([1.0, 2.0], [0, 1]).rename("t").to_netcdf(tmp_path / "data.nc")
+    with xr.open_dataarray(tmp_path / "data.nc") as x:
+        with pytest.raises(TypeError, match=r"load it first"):
+            lw.add([1.0, 1.0], 1, out=x)
+        assert lw.add(x, 1, out=x.load()).data.tolist() == [2, 3]

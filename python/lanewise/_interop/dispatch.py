@@ -1,38 +1,85 @@
 """Turns bare memory into ndarrays, and hands everything else to its library's module.
 
-Each such module has `apply(operation, operands, outs)`, which returns one item for each result.
+Each such module has `apply(call, operands, outs)` for elementwise calls and folds, and `shift` with
+the same parameters for rolls. Both return one item for each result.
 """
 
+from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 from lanewise import _core
 from lanewise._interop import memory
-from lanewise._interop.kinds import KINDS, kind_of
-from lanewise._interop.operation import Operation, Results, takes_list, wrong_type
+from lanewise._interop.bound import BoundCall, Kind, Results, kind_of_function
+from lanewise._interop.errors import wrong_type
+from lanewise._interop.libraries import LIBRARIES, library_of, library_of_type
 
 
 def call(function: _core.Function, arguments: list[Any]) -> Any:
-    given = arguments[0] if takes_list(function) else arguments[: function.nin]
-    named = zip(function.parameters[function.nin : -1], arguments[function.nin : -1], strict=True)
-    operation = Operation(function, dict(named), len(given))
-    given_outs = _outs(arguments[-1], function.nout)
+    """Run `function` on its arguments, which come one for each of `function.parameters`."""
+    kind = kind_of_function(function)
+    count = 1 if kind is Kind.SHIFT else function.nin
+    operands = list(arguments[0]) if kind is Kind.FOLD else arguments[:count]
+    options = {}
+    for index in range(count, len(arguments) - 1):
+        # The shift of a roll is required, so None is an error there and not a default.
+        if arguments[index] is not None or (kind is Kind.SHIFT and index == 1):
+            options[function.parameters[index]] = arguments[index]
+    outs = _outs(arguments[-1], function.nout)
+    if has_where := "where" in options:
+        if any(out is None for out in outs):
+            raise TypeError("where is given without out, expected an out for each result")
+        operands.append(options.pop("where"))
+    bound = BoundCall(function, options, len(operands), has_where)
+    return run(bound, operands, outs, "shift" if kind is Kind.SHIFT else "apply")
 
-    operands = [
-        x if kind_of(x) else memory.readable(operation.name_of(index), x)
-        for index, x in enumerate(given)
-    ]
-    outs = tuple(out if out is None or kind_of(out) else memory.writable(out) for out in given_outs)
-    present = {kind_of(x) for x in (*operands, *outs)}
-    if kind := next((kind for kind in KINDS if kind in present), None):
-        results = import_module(f"{__package__}.{kind}").apply(operation, operands, outs)
+
+def run(bound: BoundCall, given: Sequence[Any], given_outs: Results, entry: str = "apply") -> Any:
+    operands, outs = list(given), given_outs
+    present = set()
+    for index, x in enumerate(given):
+        cls: type = type(x)
+        library = library_of_type(cls)
+        if library is None and cls not in memory.READY:
+            operands[index] = memory.readable(bound.name_of(index), x)
+            library = library_of(operands[index])
+        present.add(library)
+    if has_out := outs[0] is not None or outs[-1] is not None:
+        outs = tuple(
+            out if out is None or library_of(out) else memory.writable(out) for out in outs
+        )
+        present.update(map(library_of, outs))
+    present.discard(None)
+
+    if not present:
+        plain = bound.with_options(skip=None) if bound.skips_missing else bound
+        results = plain.results(operands, outs)
     else:
-        results = operation.results(operands, outs)
+        library = present.pop() if len(present) == 1 else _outermost(bound, operands, present)
+        results = getattr(_module(library), entry)(bound, operands, outs)
 
-    for out in given_outs:
-        memory.mark_written(out)
-    pairs = zip(given_outs, results, strict=True)
-    return operation.packed([result if out is None else out for out, result in pairs])
+    if has_out:
+        for out in given_outs:
+            memory.mark_written(out)
+        pairs = zip(given_outs, results, strict=True)
+        results = tuple(result if out is None else out for out, result in pairs)
+    return bound.packed(results)
+
+
+@cache
+def _module(library: str) -> Any:
+    return import_module(f"{__package__}.{library}")
+
+
+def _outermost(bound: BoundCall, operands: list[Any], present: set[str | None]) -> str:
+    """Arrow's arrays have no labels, so beside a wrapper they become plain or masked ones."""
+    library = next(library for library in LIBRARIES if library in present)
+    if library != "arrow":
+        for index, x in enumerate(operands):
+            if library_of(x) == "arrow":
+                operands[index] = _module("arrow").to_numpy(bound.name_of(index), x)
+    return library
 
 
 def _outs(out: Any, count: int) -> Results:
