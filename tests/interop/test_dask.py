@@ -74,7 +74,8 @@ def test_tasks_of_the_threaded_scheduler_leave_the_pool_alone():
         lw.exp(x)
         print(pool_threads() - before)
     """
-    assert run(code, LANEWISE_NUM_THREADS="2").split() == ["0", "1"]
+    # The cache of results has a thread of its own.
+    assert run(code, LANEWISE_NUM_THREADS="2", LANEWISE_CACHE_LIMIT="0").split() == ["0", "1"]
 
 
 def test_other_operands_broadcast_and_scalars_stay_weak(rng):
