@@ -36,8 +36,13 @@ INEXACT_FLAG = re.compile(
 )
 # The x87 unit rounds twice. One-lane vectors would travel in MMX registers, and corrupt its stack.
 I386_FLAGS = ["-msse2", "-mfpmath=sse", "-mno-mmx", "-Wno-psabi"]
-# Cython tells the included files' tracebacks apart only by their lines in C.
-BINDING_FLAGS = ["-Wno-unused-parameter", "-DCYTHON_CLINE_IN_TRACEBACK=1"]
+BINDING_FLAGS = [
+    "-Wno-unused-parameter",
+    # Cython tells the included files' tracebacks apart only by their lines in C.
+    "-DCYTHON_CLINE_IN_TRACEBACK=1",
+    # By default, the headers of NumPy 2.0 to 2.2 hide the memory handlers.
+    "-DNPY_TARGET_VERSION=NPY_2_0_API_VERSION",
+]
 
 AVX2_FLAGS = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
 SCALAR = {"scalar": ["-fno-tree-vectorize", "-fno-tree-slp-vectorize"]}

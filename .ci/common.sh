@@ -13,3 +13,17 @@ build_into() {
   rm -rf "$1"
   python setup.py --quiet build --build-lib "$1"
 }
+
+# build_foreign ARCHITECTURE COMPILER: builds for the Python that foreign_python.sh has unpacked.
+build_foreign() (
+  root=$WORK/$1
+  export CC=$2 LDSHARED="$2 -shared" SETUPTOOLS_EXT_SUFFIX=.so
+  export CFLAGS="$CFLAGS -I$(echo "$root"/usr/include/python3.*) -idirafter $root/usr/include"
+  build_into "$root/lanewise"
+)
+
+# Has the checkout's own build write down the kernels' results, for other builds to repeat.
+KERNEL_CALLS=$WORK/kernel_calls.pickle
+record_kernel_calls() {
+  [ "$KERNEL_CALLS" -nt .venv/core.stamp ] || python .ci/kernel_calls.py record "$KERNEL_CALLS"
+}

@@ -4,5 +4,5 @@ source .ci/common.sh
 export LDSHARED=true CFLAGS="$CFLAGS -fsyntax-only"
 CC=clang build_into "$WORK/syntax"
 CC="clang --target=$OTHER-linux-gnu -I$(echo "$OTHER_ROOT"/usr/include/python3.*)" \
-  CFLAGS="$CFLAGS -idirafter $OTHER_ROOT/usr/include" _PYTHON_HOST_PLATFORM=linux-$OTHER \
+  CFLAGS="$CFLAGS -idirafter $OTHER_ROOT/usr/include" \
   build_into "$WORK/syntax"

@@ -1,15 +1,17 @@
 # The other architecture's kernels, executed under qemu. Emulation proves results, never speed.
 source .ci/common.sh
-bash -euo pipefail .ci/other_python.sh
+bash -euo pipefail .ci/foreign_python.sh "$OTHER" "$OTHER_DEBIAN"
 
-headers=$(echo "$OTHER_ROOT"/usr/include/python3.*)
-(
-  # qemu has no AVX-512.
-  export _PYTHON_HOST_PLATFORM=linux-$OTHER LANEWISE_BUILD_VARIANTS=neon,avx2,sse4
-  export CC=$OTHER-linux-gnu-gcc LDSHARED="$OTHER-linux-gnu-gcc -shared" SETUPTOOLS_EXT_SUFFIX=.so
-  export CFLAGS="$CFLAGS -I$headers -idirafter $OTHER_ROOT/usr/include"
-  build_into "$OTHER_ROOT/lanewise"
-)
+if [ ! -d "$OTHER_ROOT/packages" ]; then
+  interpreter=$(readlink "$OTHER_ROOT/usr/bin/python3")
+  pip install --quiet --target "$OTHER_ROOT/packages" --only-binary :all: \
+    --python-version "${interpreter#python}" \
+    --platform "manylinux_2_28_$OTHER" --platform "manylinux_2_27_$OTHER" \
+    --platform "manylinux2014_$OTHER" numpy gmpy2 ml_dtypes scipy pytest pytest-xdist
+fi
+
+# qemu has no AVX-512.
+LANEWISE_BUILD_VARIANTS=neon,avx2,sse4 build_foreign "$OTHER" "$OTHER-linux-gnu-gcc"
 
 "$OTHER_ROOT/python" -m lanewise info
 python .ci/same_bits.py record "$WORK/results.pickle"

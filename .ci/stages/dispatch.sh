@@ -12,6 +12,9 @@ on_x86() {
   fi
 }
 
-QEMU_CPU=Nehalem,check=off on_x86 .ci/dispatch.py sse4 scalar
-QEMU_CPU=SandyBridge,check=off on_x86 .ci/dispatch.py sse4 scalar
-QEMU_CPU=Haswell,check=off on_x86 .ci/dispatch.py avx2 sse4 scalar
+record_kernel_calls
+QEMU_CPU=Nehalem,check=off on_x86 .ci/dispatch.py "$KERNEL_CALLS" sse4 scalar &
+nehalem=$!
+QEMU_CPU=SandyBridge,check=off on_x86 .ci/dispatch.py "$KERNEL_CALLS" sse4 scalar
+wait $nehalem
+QEMU_CPU=Haswell,check=off on_x86 .ci/dispatch.py "$KERNEL_CALLS" avx2 sse4 scalar

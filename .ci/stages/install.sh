@@ -3,7 +3,8 @@ source .ci/common.sh
 
 apt-get update -qq
 DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-  ccache clang gcc libc6-dev libclang-rt-dev make python3-dev python3-venv qemu-user \
+  ccache clang gcc gcc-11 libc6-dev libclang-rt-dev lld make python3-dev python3-venv qemu-user \
+  gcc-i686-linux-gnu libc6-dev-i386-cross \
   "gcc-${OTHER/_/-}-linux-gnu" "libc6-dev-$OTHER_DEBIAN-cross" >/dev/null
 
 make .venv/build.stamp
