@@ -1,36 +1,42 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 # cython: auto_pickle=False, binding=False
-"""Turns a call's arguments into operands and a short list of kernel steps, and runs them.
+"""Reads a call's arguments, finds the plan for their types, binds it to the arrays and runs it.
 
 The parts are included into one module so that the C compiler can inline across them. Each part uses
 only those above it.
 """
 
+from arrays cimport (
+    PyArray, PyArray_Type, array_base, array_data, array_dtype, array_flags, array_is_swapped,
+    array_item_size, array_ndim, array_shape, array_size, array_strides, is_contiguous,
+    scalar_if_0d, shape_tuple, stride_from_end,
+)
+
 cimport cython
 cimport numpy as cnp
 cimport runtime as c
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject, PyTypeObject, Py_TYPE
+from cpython.ref cimport Py_INCREF
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int64_t, intptr_t, uint8_t, uint32_t, uint64_t
 
 import numpy as np
 
 cnp.import_array()
+cnp.import_umath()
 
 include "dtypes.pxi"
 include "registry.pxi"
 include "settings.pxi"
 include "scalars.pxi"
-include "operands.pxi"
 include "allocation.pxi"
 include "results.pxi"
+include "overlap.pxi"
 include "plan.pxi"
+include "arguments.pxi"
+include "run.pxi"
+include "call_plan.pxi"
 include "function.pxi"
-
-include "arithmetic.pxi"
-include "extrema.pxi"
-include "convert.pxi"
-include "math.pxi"
-include "raw.pxi"
-include "roll.pxi"
+include "elementwise.pxi"
+include "fold.pxi"

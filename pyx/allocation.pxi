@@ -1,8 +1,6 @@
 # The memory of new results. Large ones get theirs from the cache in csrc/runtime/memory.c.
 from cpython.pycapsule cimport PyCapsule_New
-from cpython.ref cimport Py_INCREF
 from libc.stdint cimport uintptr_t
-from libc.string cimport memset
 
 
 cdef extern from "runtime/memory.h" nogil:

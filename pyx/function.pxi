@@ -1,4 +1,4 @@
-# The public functions' common type: it binds the arguments and hands them to a planner.
+# The public functions' common type: it matches the arguments with the parameters.
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 
 
@@ -15,33 +15,28 @@ cdef extern from "Python.h":
     object PyObject_Vectorcall(object callable, PyObject **args, size_t count, PyObject *names)
     object PyVectorcall_Call(object callable, object args, object keywords)
 
-cdef enum:
-    MAX_PARAMETERS = 6
-
 
 cdef class Function:
-    """A public function. It takes its name and parameters from `declaration`, a Python function
-    whose defaults are None and whose last parameter is `out`. A call with objects of other
-    libraries goes to `foreign(function, arguments)`, with one argument for each parameter.
+    """A public function. It takes its parameters from `declaration`, a Python function whose last
+    one is `out`, and whose arrays are the positional-only ones, or else the first. An argument that
+    is not given counts as None. A call with objects of other libraries goes to
+    `interop.call(function, arguments)`, with one argument for each parameter.
     """
-    cdef void *vectorcall
-    cdef dict __dict__
-    cdef object __weakref__
-    cdef object declaration, foreign
-    cdef readonly tuple parameters
-    cdef Py_ssize_t positional_only, positional, required
-    # How many of the first parameters are arrays, and how many results there are.
-    cdef readonly Py_ssize_t nin, nout
 
-    def __init__(self, declaration, foreign):
+    def __init__(self, declaration, operation, interop):
         code = declaration.__code__
-        self.declaration = declaration
-        self.foreign = foreign
-        self.parameters = code.co_varnames[:code.co_argcount + code.co_kwonlyargcount]
-        self.positional_only = code.co_posonlyargcount
+        declared = code.co_varnames[:code.co_argcount + code.co_kwonlyargcount]
+        self.declaration, self.operation, self.interop = declaration, operation, interop
+        self.parameters = tuple([name for name in declared if name not in operation.synonyms])
+        if len(self.parameters) > MAX_PARAMETERS or len(declared) > 2 * MAX_PARAMETERS:
+            raise ValueError(f"{operation.name} has more than {MAX_PARAMETERS} parameters")
+        self.keywords = declared[code.co_posonlyargcount:][::-1]
+        for index, name in enumerate(self.keywords):
+            self.index_of_keyword[index] = self.parameters.index(operation.synonyms.get(name, name))
         self.positional = code.co_argcount
-        self.nin = self.required = self.positional - len(declaration.__defaults__ or ())
-        self.nout = 1
+        self.required = self.positional - len(declaration.__defaults__ or ())
+        self.last = len(self.parameters) - 1
+        self.nin, self.nout = max(code.co_posonlyargcount, 1), operation.nout
         self.vectorcall = <void *>call_function
         enable_vectorcall(self, &self.vectorcall)
 
@@ -58,43 +53,34 @@ cdef class Function:
     def __repr__(self):
         return f"<function {self.__module__}.{self.__name__}>"
 
-    cdef object plan(self, Call *call, PyObject **arguments):
-        """Add the steps, run them and return the result."""
-        raise NotImplementedError
-
     cdef object dispatch(self, PyObject **arguments):
-        cdef Py_ssize_t index
-        for index in range(self.nin):
-            if not is_plain(<object>arguments[index]):
-                return self.delegate(arguments)
-        if not is_plain(<object>arguments[len(self.parameters) - 1]):
-            return self.delegate(arguments)
-        return self.compute(arguments)
+        if are_plain(arguments, self.nin) and is_plain(<object>arguments[self.last]):
+            return self.compute(arguments)
+        return self.delegate(arguments)
 
-    @cython.final
-    cdef inline object compute(self, PyObject **arguments):
-        cdef Call call
-        begin_call(&call, self.parameters, current_variant())
-        cdef c.lw_flags flags = c.lw_read_flags()
-        try:
-            return self.plan(&call, arguments)
-        finally:
-            c.lw_restore_flags(flags)
-            end_call(&call)
+    cdef object compute(self, PyObject **arguments):
+        raise NotImplementedError
 
     @cython.final
     cdef object delegate(self, PyObject **arguments):
-        return self.foreign(self, [<object>arguments[i] for i in range(len(self.parameters))])
+        return self.interop.call(self, [<object>arguments[i] for i in range(self.last + 1)])
+
+
+cdef inline bint are_plain(PyObject **given, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t index
+    for index in range(count):
+        if not is_plainly_plain(<object>given[index]) and not is_plain(<object>given[index]):
+            return False
+    return True
 
 
 cdef inline Py_ssize_t find_keyword(Function function, name) except -2:
-    cdef Py_ssize_t index, count = len(function.parameters)
-    for index in range(count - 1, function.positional_only - 1, -1):
-        if PyTuple_GET_ITEM(function.parameters, index) == <PyObject *>name:
-            return index
-    for index in range(function.positional_only, count):
-        if function.parameters[index] == name:
-            return index
+    cdef Py_ssize_t index
+    for index in range(len(function.keywords)):
+        if PyTuple_GET_ITEM(function.keywords, index) == <PyObject *>name:
+            return function.index_of_keyword[index]
+    if name in function.keywords:
+        return function.index_of_keyword[function.keywords.index(name)]
     return -1
 
 
@@ -103,19 +89,26 @@ cdef object call_function(Function function, PyObject **args, size_t flagged, Py
     cdef Py_ssize_t count = PyVectorcall_NARGS(flagged), index, keyword
     cdef Py_ssize_t missing = max(function.required - count, 0)
     cdef bint valid = count <= function.positional
+    cdef unsigned named = 0
     for index in range(MAX_PARAMETERS):
-        arguments[index] = args[index] if index < count else <PyObject *>None
+        arguments[index] = <PyObject *>None
+    for index in range(count if valid else 0):
+        arguments[index] = args[index]
     for keyword in range(0 if names == NULL else PyTuple_GET_SIZE(<object>names)):
         index = find_keyword(function, <object>PyTuple_GET_ITEM(<object>names, keyword))
-        if index < count:
+        if index < count or named >> index & 1:
             valid = False
             break
         arguments[index] = args[count + keyword]
+        named |= 1u << index
         missing -= index < function.required
     if not valid or missing:
-        # The declaration refuses the same arguments, in Python's own words.
-        return PyObject_Vectorcall(function.declaration, args, flagged, names)
-    cdef PyObject **out = &arguments[len(function.parameters) - 1]
+        # The declaration refuses the same arguments in Python's own words, synonyms aside.
+        PyObject_Vectorcall(function.declaration, args, flagged, names)
+        raise TypeError(
+            f"{function.__name__}() got {function.parameters[index]} under more than one name"
+        )
+    cdef PyObject **out = &arguments[function.last]
     if function.nout == 1 and type(<object>out[0]) is tuple and len(<tuple>out[0]) == 1:
         out[0] = PyTuple_GET_ITEM(<object>out[0], 0)  # as NumPy's ufuncs allow
     return function.dispatch(arguments)

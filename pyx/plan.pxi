@@ -1,137 +1,180 @@
-# Building a call's steps, and running them. A step names its arrays by operand index or as
-# LW_TEMPORARY; an input that has to be cast gets the temporary of its place in the step.
+# A plan: steps on numbered values, with a buffer for each value for as long as it is needed.
 
 cdef enum:
-    FIRST_RESULT_TEMPORARY = c.LW_MAX_INPUTS
+    # So many inputs have a buffer to themselves, where a broadcast one stays from tile to tile.
+    UNSHARED_INPUTS = 24
+
+cdef struct Lifetime:
+    Py_ssize_t last_step  # the last that reads the value, or else the one that makes it
+    Py_ssize_t slot       # or -1, until it has one
+    int size
+
+cdef struct Port:  # an input or an output
+    int type
+    Py_ssize_t step      # the last that reads an input; the one that makes an output
+    Py_ssize_t constant  # the one that an input is in every lane, or -1 for an array
 
 
-cdef inline c.lw_step *add_step(Call *call, const c.lw_kernel *kernel, ptrdiff_t first_input,
-                                ptrdiff_t output) noexcept:
-    cdef c.lw_step *step = &call.program.steps[call.program.step_count]
-    call.program.step_count += 1
-    step.kernel = kernel
-    step.forms[0].kernel = step.forms[1].kernel = NULL
-    step.input[0] = first_input
-    step.output[0] = output
-    return step
+cdef void *allocate(size_t count, size_t size) except NULL:
+    cdef void *memory = PyMem_Calloc(count + 1, size)
+    if memory == NULL:
+        raise MemoryError("no room for a plan")
+    return memory
 
 
-cdef inline const c.lw_kernel *kernel_of(Call *call, Operation op, int type) noexcept:
-    return op.kernels[call.variant][type]
+@cython.final
+cdef class Plan:
+    """Plan(inputs, steps, results, constant_count). It holds no arrays, and never changes.
 
+    Values are numbered from 0, the inputs first. An input is `(type, constant)`, where `constant`
+    is -1 for an array. A step is `(kernel, inputs, outputs, first_constant, row_forms)`. A result
+    is `(type, value)`, and each is another output of a step.
+    """
+    cdef c.lw_plan plan
+    cdef Port *ports
+    cdef c.lw_place *places
+    cdef readonly list inputs, steps, results
+    cdef readonly size_t constant_count
 
-cdef inline void add_cast(Call *call, ptrdiff_t source, int source_type, ptrdiff_t target,
-                          int target_type) noexcept:
-    add_step(call, casts[call.variant][source_type][target_type], source, target)
+    def __cinit__(self, list inputs, list steps, list results, size_t constant_count):
+        self.inputs, self.steps, self.results = inputs, steps, results
+        self.constant_count = constant_count
+        self.plan.inputs, self.plan.outputs = len(inputs), len(results)
+        self.plan.step_count = len(steps)
+        cdef Py_ssize_t values = len(inputs), places = 0, value
+        for step in steps:
+            places += len(<tuple>(<tuple>step)[1]) + len(<tuple>(<tuple>step)[2])
+            for value in <tuple>(<tuple>step)[2]:
+                values = max(values, value + 1)
+        self.ports = <Port *>allocate(len(inputs) + len(results), sizeof(Port))
+        self.places = <c.lw_place *>allocate(places, sizeof(c.lw_place))
+        self.plan.steps = <c.lw_step *>allocate(len(steps), sizeof(c.lw_step))
+        self.plan.buffer_of_operand = <uint32_t *>allocate(
+            len(inputs) + len(results), sizeof(uint32_t)
+        )
+        cdef Lifetime *lifetimes = <Lifetime *>allocate(values, sizeof(Lifetime))
+        try:
+            self.read_steps(lifetimes)
+            self.read_ports(lifetimes)
+            self.place_values(lifetimes)
+            self.give_operands_buffers()
+        finally:
+            PyMem_Free(lifetimes)
 
+    def __dealloc__(self):
+        PyMem_Free(self.ports)
+        PyMem_Free(self.places)
+        PyMem_Free(<void *>self.plan.steps)
+        PyMem_Free(<void *>self.plan.buffer_of_operand)
 
-cdef inline ptrdiff_t output_index(Call *call) noexcept:
-    return call.program.inputs
-
-
-cdef inline int as_constant(Call *call, Py_ssize_t index, int type, int allowed_outside,
-                            c.lw_scalar *value) except -1:
-    """Convert an input that is a single value."""
-    cdef Argument *argument = &call.arguments[index]
-    if argument.number == NULL:
-        value[0] = converted(argument.value, argument.type, type)
-    elif fit(<object>argument.number, type, value) & ~allowed_outside:
-        out_of_range(name_of(call, index), <object>argument.number, type)
-    return 0
-
-
-cdef inline ptrdiff_t as_array(Call *call, Py_ssize_t index, int type, int temporary,
-                               int allowed_outside=INSIDE) except? -1:
-    """Where a step finds an input in the type that it wants."""
-    cdef Argument *argument = &call.arguments[index]
-    if argument.is_single:
-        as_constant(call, index, type, allowed_outside, &argument.value)
-        argument.type = type
-        argument.number = NULL
-    elif argument.type != type and not call.is_flat and is_much_repeated(call, argument.array):
-        argument.array = keep(call, cast_array(call.variant, argument.array, type))
-        argument.type = type
-    call.program.operands[index].size = c.LW_SIZE(argument.type)
-    if argument.type == type:
-        return index
-    add_cast(call, index, argument.type, c.LW_TEMPORARY(temporary), type)
-    return c.LW_TEMPORARY(temporary)
-
-
-cdef bint is_much_repeated(Call *call, PyArray *array) noexcept:
-    """Whether casting it once, in little memory, beats casting it for every tile."""
-    cdef double size = cnp.PyArray_SIZE(<cnp.ndarray>array), total = 1
-    cdef int dim
-    for dim in range(call.ndim):
-        total *= call.shape[dim]
-    return call.program.inputs <= 3 and size <= 16384 and total >= 4 * size + 4096
-
-
-cdef object cast_array(int variant, PyArray *array, int type):
-    cdef Call call
-    begin_call(&call, None, variant)
-    try:
-        add_input(&call, np.asarray(<object>array))
-        add_cast(&call, as_array(&call, 0, call.arguments[0].type, 0), call.arguments[0].type,
-                 output_index(&call), type)
-        return finish(&call, type, None)
-    finally:
-        end_call(&call)
-
-
-cdef inline void bind_operand(Call *call, size_t index, ptrdiff_t *strides) noexcept:
-    cdef Argument *argument = &call.arguments[index]
-    cdef c.lw_operand *operand = &call.program.operands[index]
-    cdef int dim
-    operand.strides = strides
-    operand.data = <char *>&argument.value if argument.is_single else array_data(argument.array)
-    operand.swapped = not argument.is_single and array_is_swapped(argument.array)
-    if call.is_flat:
-        strides[0] = 0 if argument.is_single else operand.size
-    else:
-        for dim in range(call.ndim):
-            strides[dim] = 0 if argument.is_single else stride_from_end(argument.array, dim)
-
-
-cdef inline int run(Call *call, bint has_out) except -1:
-    cdef c.lw_program *program = &call.program
-    cdef size_t count = program.inputs + program.outputs, index
-    cdef ptrdiff_t size = 1
-    cdef int dim
-    for dim in range(call.ndim):
-        program.shape[dim] = call.shape[call.ndim - 1 - dim]
-        size *= program.shape[dim]
-    if size == 0:
+    cdef int read_steps(self, Lifetime *lifetimes) except -1:
+        """The places name values until `place_values` gives them slots."""
+        cdef c.lw_place *place = self.places
+        cdef c.lw_step *step = <c.lw_step *>self.plan.steps
+        cdef Py_ssize_t index, k, value
+        cdef tuple inputs, outputs, row_forms
+        cdef Kernel kernel
+        for index in range(len(self.steps)):
+            kernel, inputs, outputs, step.first_constant, row_forms = <tuple>self.steps[index]
+            step.kernel, step.arrays = kernel.kernel, place
+            step.inputs, step.outputs = len(inputs), len(outputs)
+            for k in range(step.inputs):
+                value = inputs[k]
+                lifetimes[value].last_step = index
+                place[k] = c.lw_place(value, size_of[step.kernel.inputs[k]])
+            place += step.inputs
+            for k in range(step.outputs):
+                value = outputs[k]
+                lifetimes[value] = Lifetime(index, -1, size_of[step.kernel.outputs[k]])
+                place[k] = c.lw_place(value, lifetimes[value].size)
+            place += step.outputs
+            for k in range(step.inputs + step.outputs):
+                self.plan.widest = max(self.plan.widest, step.arrays[k].size)
+            self.plan.cost += step.kernel.cost
+            for k in range(len(row_forms)):
+                kernel, step.row_forms[k].first, step.row_forms[k].count = <tuple>row_forms[k]
+                step.row_forms[k].kernel = kernel.kernel
+            step += 1
         return 0
-    program.ndim = call.ndim
-    if call.is_flat:
-        program.ndim = 1
-        program.shape[0] = size
-    if has_out:
-        for index in range(program.inputs, count):
-            separate_from_inputs(call, index)
 
-    cdef ptrdiff_t inline_strides[INLINE_STRIDES]
-    cdef ptrdiff_t *strides = inline_strides
-    if count * program.ndim > INLINE_STRIDES:
-        strides = <ptrdiff_t *>array_data(keep(call, np.empty((count, program.ndim), np.intp)))
-    for index in range(count):
-        bind_operand(call, index, strides + index * program.ndim)
+    cdef int read_ports(self, Lifetime *lifetimes) except -1:
+        cdef Py_ssize_t index, value
+        cdef Port *port
+        for index in range(len(self.inputs)):
+            port = &self.ports[index]
+            port.type, port.constant = <tuple>self.inputs[index]
+            port.step = lifetimes[index].last_step
+            lifetimes[index].slot = index
+        for index in range(len(self.results)):
+            port = &self.ports[len(self.inputs) + index]
+            port.type, value = <tuple>self.results[index]
+            port.constant = -1
+            lifetimes[value].slot = len(self.inputs) + index
+        return 0
 
-    cdef size_t work = c.lw_work(program)
-    cdef bint done
-    if work < c.LW_PARALLEL_WORK:
-        done = c.lw_run(program, work)
-    else:
-        with nogil:
-            done = c.lw_run(program, work)
-    if not done:
-        raise MemoryError("no room for this thread's scratch memory")
+    cdef int place_values(self, Lifetime *lifetimes) except -1:
+        """A result takes the temporary that was freed last, which is the likeliest to be in cache.
+
+        That may be one of its own step's inputs, if their elements are of one size.
+        """
+        cdef Py_ssize_t operands = self.plan.inputs + self.plan.outputs, index
+        cdef const c.lw_step *step
+        cdef c.lw_place *place
+        cdef Lifetime *value
+        cdef int k
+        cdef list free = []
+        for index in range(len(self.steps)):
+            step = &self.plan.steps[index]
+            place = <c.lw_place *>step.arrays
+            for k in range(step.inputs if step.outputs == 1 else 0):
+                if place[k].size == place[step.inputs].size:
+                    release(&lifetimes[place[k].slot], index, operands, free)
+            for k in range(step.inputs, step.inputs + step.outputs):
+                value = &lifetimes[place[k].slot]
+                if value.slot >= 0:
+                    self.ports[value.slot].step = index
+                elif free:
+                    value.slot = free.pop()
+                else:
+                    value.slot = operands + self.plan.temporaries
+                    self.plan.temporaries += 1
+            for k in range(step.inputs + step.outputs):
+                value = &lifetimes[place[k].slot]
+                release(value, index, operands, free)
+                place[k].slot = value.slot
+        return 0
+
+    cdef int give_operands_buffers(self) except -1:
+        cdef uint32_t *buffer_of = <uint32_t *>self.plan.buffer_of_operand
+        cdef size_t index, slot, first_shared
+        cdef const c.lw_step *step
+        cdef int k
+        cdef list free = []
+        self.plan.buffers = self.plan.temporaries
+        for slot in range(self.plan.inputs, self.plan.inputs + self.plan.outputs):
+            buffer_of[slot] = self.plan.buffers
+            self.plan.buffers += 1
+        first_shared = self.plan.buffers + UNSHARED_INPUTS
+        # The outputs have theirs by now, so for an input 0 means none yet.
+        for index in range(self.plan.step_count):
+            step = &self.plan.steps[index]
+            done = set()
+            for k in range(step.inputs):
+                slot = step.arrays[k].slot
+                if slot >= self.plan.inputs:
+                    continue
+                if buffer_of[slot] == 0:
+                    buffer_of[slot] = free.pop() if free else self.plan.buffers
+                    self.plan.buffers = max(self.plan.buffers, <size_t>buffer_of[slot] + 1)
+                if buffer_of[slot] >= first_shared and <size_t>self.ports[slot].step == index:
+                    done.add(buffer_of[slot])
+            free.extend(done)
+        return 0
+
+
+cdef inline int release(Lifetime *value, Py_ssize_t step, Py_ssize_t operands, list free) except -1:
+    """Free the value's temporary, if this is the last step that needs it."""
+    if value.slot >= operands and value.last_step == step:
+        free.append(value.slot)
+        value.last_step = -1
     return 0
-
-
-cdef inline object finish(Call *call, int type, out, dtype=None):
-    """Run a program that has one output, and return that."""
-    result = add_output(call, type, out, dtype)
-    run(call, out is not None)
-    return result

@@ -1,22 +1,37 @@
-# A call's outputs: allocating them as NumPy would, or checking the caller's.
+# Outputs: allocating them as NumPy would, or checking the caller's.
 from libc.stdlib cimport labs
 
 
-cdef inline ptrdiff_t stride_from_end(PyArray *array, int back) noexcept:
-    """The broadcast stride of the dimension that is `back` before the last."""
-    cdef int dim = array_ndim(array) - 1 - back
-    return 0 if dim < 0 or array_shape(array)[dim] == 1 else array_strides(array)[dim]
+cdef extern from "numpy/arrayobject.h":
+    int PyArray_FailUnlessWriteable(PyArray *, const char *name) except -1
 
 
-cdef inline int compare_dims(Call *call, int a, int b) noexcept:
+cdef object new_result(dtype, int ndim, cnp.npy_intp *shape, bint *reused):
+    result = new_array(dtype, ndim, shape, NULL)
+    reused[0] = is_reused(result)
+    return result
+
+
+cdef object new_array_in_order(dtype, int ndim, cnp.npy_intp *shape, int *order):
+    """`order` lists the dimensions from the innermost on, each counted from the last."""
+    cdef cnp.npy_intp strides[c.LW_MAX_DIMS]
+    cdef cnp.npy_intp stride = (<cnp.dtype>dtype).itemsize
+    cdef int place
+    for place in range(ndim):
+        strides[ndim - 1 - order[place]] = stride
+        stride *= max(shape[ndim - 1 - order[place]], 1)
+    return new_array(dtype, ndim, shape, strides)
+
+
+cdef inline int compare_dims(PyArray **inputs, size_t count, int a, int b) noexcept:
     """1 if every input that has a say steps less along a than b, -1 if one does not, else 0."""
     cdef int verdict = 0
     cdef size_t index
     cdef ptrdiff_t along_a, along_b
-    for index in range(call.program.inputs):
-        if not call.arguments[index].is_single:
-            along_a = labs(stride_from_end(call.arguments[index].array, a))
-            along_b = labs(stride_from_end(call.arguments[index].array, b))
+    for index in range(count):
+        if inputs[index] != NULL:
+            along_a = labs(stride_from_end(inputs[index], a))
+            along_b = labs(stride_from_end(inputs[index], b))
             if along_a != 0 and along_b != 0:
                 if along_a >= along_b:
                     return -1
@@ -24,16 +39,16 @@ cdef inline int compare_dims(Call *call, int a, int b) noexcept:
     return verdict
 
 
-cdef inline object new_array_like_inputs(Call *call, dtype, int type):
-    """NumPy's order "K": the inputs' order in memory, or C order where they disagree."""
+cdef inline object new_array_like_inputs(dtype, int ndim, cnp.npy_intp *shape, PyArray **inputs,
+                                         size_t count):
+    """A ufunc's order "K": the inputs' order in memory, or C order where they disagree."""
     cdef int order[c.LW_MAX_DIMS]
-    cdef cnp.npy_intp strides[c.LW_MAX_DIMS]
     cdef int back, place, inner, verdict
     cdef bint c_order = True
-    for back in range(call.ndim):
+    for back in range(ndim):
         place = back
         for inner in range(back - 1, -1, -1):
-            verdict = compare_dims(call, back, order[inner])
+            verdict = compare_dims(inputs, count, back, order[inner])
             if verdict < 0:
                 break
             if verdict > 0:
@@ -43,115 +58,79 @@ cdef inline object new_array_like_inputs(Call *call, dtype, int type):
         order[place] = back
         c_order &= place == back
     if c_order:
-        return new_array(dtype, call.ndim, call.shape, NULL)
-    cdef cnp.npy_intp stride = c.LW_SIZE(type)
-    for place in range(call.ndim):
-        strides[call.ndim - 1 - order[place]] = stride
-        stride *= max(call.shape[call.ndim - 1 - order[place]], 1)
-    return new_array(dtype, call.ndim, call.shape, strides)
+        return new_array(dtype, ndim, shape, NULL)
+    return new_array_in_order(dtype, ndim, shape, order)
 
 
-cdef inline int check_out(out, int ndim, cnp.npy_intp *shape) except -1:
+cdef void sort_dims(PyArray *array, int *order) noexcept:
+    """The dimensions, counted from the last, from the least stride to the greatest."""
+    cdef cnp.npy_intp *last_stride = array_strides(array) + array_ndim(array) - 1
+    cdef int back, place
+    for back in range(array_ndim(array)):
+        place = back
+        while place > 0 and labs(last_stride[-back]) < labs(last_stride[-order[place - 1]]):
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = back
+
+
+cdef object new_result_like(PyArray *model, dtype, bint *reused):
+    """As numpy.empty_like lays it out."""
+    cdef int order[c.LW_MAX_DIMS]
+    if is_contiguous(model):
+        return new_result(dtype, array_ndim(model), array_shape(model), reused)
+    sort_dims(model, order)
+    result = new_array_in_order(dtype, array_ndim(model), array_shape(model), order)
+    reused[0] = is_reused(result)
+    return result
+
+
+cdef bint overlaps_itself(out) except -1:
+    cdef PyArray *array = <PyArray *>out
+    cdef int order[c.LW_MAX_DIMS]
+    cdef int ndim = array_ndim(array), place, dim
+    cdef cnp.npy_intp reach = array_item_size(array), step
+    if reach == 0 or array_size(array) == 0:
+        return False
+    sort_dims(array, order)
+    for place in range(ndim):
+        dim = ndim - 1 - order[place]
+        step = labs(array_strides(array)[dim])
+        if array_shape(array)[dim] > 1 and step < reach:
+            return has_common_elements(np.asarray(out))
+        reach += (array_shape(array)[dim] - 1) * step
+    return False
+
+
+cdef bint has_common_elements(array) except -1:
+    """For dimensions that interleave. Any two elements first differ along some axis."""
+    while array.ndim > 0:
+        if np.may_share_memory(array[:1], array[1:], 100_000):
+            return True
+        array = array[0, ...]
+    return False
+
+
+cdef int check_out(out, int ndim, cnp.npy_intp *shape) except -1:
     """Everything but the dtype."""
     if not cnp.PyArray_Check(out):
         raise TypeError(f"out is of type {type(out).__name__}, expected an array")
     cdef PyArray *array = <PyArray *>out
-    cdef bint same = array_ndim(array) == ndim, repeats = False, empty = False
+    cdef bint same = array_ndim(array) == ndim
     cdef int dim
     for dim in range(ndim if same else 0):
         same &= array_shape(array)[dim] == shape[dim]
-        repeats |= shape[dim] > 1 and array_strides(array)[dim] == 0
-        empty |= shape[dim] == 0
     if not same:
         raise ValueError(f"out has shape {out.shape}, expected {shape_tuple(shape, ndim)}")
     if not array_flags(array) & cnp.NPY_ARRAY_WRITEABLE:
         raise ValueError("out is read-only, expected a writable array")
-    if repeats and not empty:
-        raise ValueError(f"out has strides {out.strides}, expected none of 0 on a longer axis")
-    return 0
+    if not is_contiguous(array) and overlaps_itself(out):
+        raise ValueError(
+            f"out has strides {out.strides}, so that its elements overlap; expected separate ones"
+        )
+    # A view that NumPy has marked, such as one from broadcast_arrays, warns here.
+    return PyArray_FailUnlessWriteable(array, "out")
 
 
-cdef inline object add_output(Call *call, int type, out, dtype=None):
-    """Return `out`, checked, or a new array. `dtype` may give a new one another byte order."""
-    if out is not None:
-        check_out(out, call.ndim, call.shape)
-        if type_of(<cnp.dtype>array_dtype(<PyArray *>out)) != type:
-            raise TypeError(f"out has dtype {out.dtype}, expected {TYPE_NAMES[type]}")
-        call.is_flat &= array_flags(<PyArray *>out) & cnp.NPY_ARRAY_C_CONTIGUOUS != 0
-        result = out
-    else:
-        if dtype is None:
-            dtype = dtypes[type]
-        if call.is_flat:
-            result = new_array(dtype, call.ndim, call.shape, NULL)
-        else:
-            result = new_array_like_inputs(call, dtype, type)
-    cdef size_t index = call.program.inputs + call.program.outputs
-    call.program.cold_outputs = out is not None
-    call.program.outputs += 1
-    call.program.operands[index].size = c.LW_SIZE(type)
-    call.arguments[index].array = <PyArray *>result
-    call.arguments[index].type = type
-    call.arguments[index].is_single = False
-    return result
-
-
-cdef struct Span:
-    char *begin
-    char *end
-
-
-cdef inline Span span_of(PyArray *array, ptrdiff_t item_size) noexcept:
-    """The bytes from a non-empty array's lowest to its highest."""
-    cdef Span span = Span(array_data(array), array_data(array) + item_size)
-    cdef ptrdiff_t reach
-    cdef int dim
-    for dim in range(array_ndim(array)):
-        reach = (array_shape(array)[dim] - 1) * array_strides(array)[dim]
-        if reach < 0:
-            span.begin += reach
-        else:
-            span.end += reach
-    return span
-
-
-cdef inline bint spans_meet(Span a, Span b) noexcept:
-    return a.begin < b.end and b.begin < a.end
-
-
-cdef bint is_same_view(PyArray *a, PyArray *out) noexcept:
-    cdef int back
-    for back in range(array_ndim(out)):
-        if stride_from_end(a, back) != stride_from_end(out, back):
-            return False
-    return array_data(a) == array_data(out)
-
-
-cdef bint share_memory(a, b) except -1:
-    # Interleaved views, such as two channels of one image, are told apart in a few steps.
-    return np.may_share_memory(a, b, 1000)
-
-
-cdef object compact_copy(array):
-    """What a view repeats by broadcasting is copied once."""
-    return array[tuple([slice(None if stride else 1) for stride in array.strides])].copy("K")
-
-
-cdef inline int separate_from_inputs(Call *call, size_t output) except -1:
-    """Copy the inputs that writing this output would change before they are read."""
-    cdef Argument *out = &call.arguments[output]
-    cdef Argument *argument
-    cdef Span written = span_of(out.array, c.LW_SIZE(out.type))
-    cdef size_t index
-    for index in range(call.program.inputs):
-        argument = &call.arguments[index]
-        if argument.is_single:
-            continue
-        if not spans_meet(written, span_of(argument.array, c.LW_SIZE(argument.type))):
-            continue
-        if (c.LW_SIZE(argument.type) == c.LW_SIZE(out.type)
-                and is_same_view(argument.array, out.array)):
-            call.program.cold_outputs = False
-        elif share_memory(<object>argument.array, <object>out.array):
-            argument.array = keep(call, compact_copy(<object>argument.array))
-    return 0
+cdef int refuse_out_dtype(out, int type) except -1:
+    raise TypeError(_dtypes.wrong_out_dtype(out.dtype, types[type]))

@@ -1,6 +1,6 @@
 # The C runtime, as csrc/runtime declares it.
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, intptr_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "runtime/kernel.h" nogil:
@@ -8,6 +8,7 @@ cdef extern from "runtime/kernel.h" nogil:
         LW_NONE, LW_BOOL, LW_U8, LW_I8, LW_U16, LW_I16, LW_U32, LW_I32, LW_U64, LW_I64
         LW_F16, LW_BF16, LW_F32, LW_F64, LW_TYPE_COUNT
         LW_MAX_INPUTS, LW_MAX_OUTPUTS, LW_MAX_CONSTANTS
+        LW_DIVIDED_BY_ZERO, LW_OVERFLOWED
     bint LW_IS_FLOAT(int)
     bint LW_IS_SIGNED(int)
     int LW_SIZE(int)
@@ -33,7 +34,7 @@ cdef extern from "runtime/kernel.h" nogil:
         lw_kernel_fn run
         const char *op
         const char *variant
-        uint8_t dtype
+        uint8_t dtype, cost
         uint16_t batch_tile
         uint8_t inputs[LW_MAX_INPUTS]
         uint8_t outputs[LW_MAX_OUTPUTS]
@@ -46,42 +47,79 @@ cdef extern from "runtime/kernel.h" nogil:
 cdef extern from "runtime/program.h" nogil:
     enum:
         LW_MAX_DIMS
-    ptrdiff_t LW_TEMPORARY(int)
 
     ctypedef struct lw_movers:
         lw_kernel_fn copy[4]
         lw_kernel_fn swap[4]
         lw_kernel_fn stream
 
-    ctypedef struct lw_operand:
-        char *data
-        ptrdiff_t *strides
-        uint8_t size
-        bint swapped
+    ctypedef struct lw_place:
+        uint32_t slot, size
 
-    ctypedef struct lw_form:
+    ctypedef struct lw_row_form:
         const lw_kernel *kernel
         int first, count
 
     ctypedef struct lw_step:
         const lw_kernel *kernel
-        ptrdiff_t input[LW_MAX_INPUTS]
-        ptrdiff_t output[LW_MAX_OUTPUTS]
-        lw_scalar constant[LW_MAX_CONSTANTS]
-        lw_form forms[2]
+        const lw_place *arrays
+        int inputs, outputs
+        size_t first_constant
+        lw_row_form row_forms[2]
+
+    ctypedef struct lw_plan:
+        const lw_step *steps
+        size_t step_count, inputs, outputs, temporaries, buffers, widest, cost
+        const uint32_t *buffer_of_operand
+
+    ctypedef struct lw_operand:
+        char *data
+        ptrdiff_t *strides
+        uint8_t size
+        bint swapped, deferred
 
     ctypedef struct lw_program:
-        int ndim
-        ptrdiff_t shape[LW_MAX_DIMS]
+        const lw_plan *plan
         lw_operand *operands
-        size_t inputs, outputs
-        lw_step *steps
-        size_t step_count
+        const lw_scalar *constants
         const lw_movers *movers
         bint cold_outputs
+        unsigned faults
+        int ndim
+        ptrdiff_t shape[LW_MAX_DIMS]
 
     size_t lw_work(const lw_program *)
     bint lw_run(lw_program *, size_t work)
+
+
+cdef extern from "runtime/range.h" nogil:
+    ctypedef struct lw_range:
+        uint64_t magnitudes
+        bint has_negative, has_extreme
+
+    void lw_inspect(lw_range *, int type, bint swapped, const char *data, int ndim,
+                    const intptr_t *shape, const intptr_t *strides)
+
+
+cdef extern from "runtime/roll.h" nogil:
+    ctypedef struct lw_roll_dim:
+        ptrdiff_t extent, shift, from_step, to_step
+
+    ctypedef struct lw_roll_kernels:
+        lw_kernel_fn roll
+        const lw_kernel *copy[4]
+        const lw_movers *movers
+
+    ctypedef struct lw_roll:
+        const lw_roll_kernels *kernels
+        const char *source "from"
+        char *target "to"
+        bint carries, cold_output
+        int ndim
+        lw_roll_dim *dims
+
+    bint lw_roll_copy(const lw_roll *, size_t work)
+    bint lw_roll_in_place(const lw_roll *)
 
 
 cdef extern from "runtime/pool.h" nogil:

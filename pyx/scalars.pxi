@@ -1,10 +1,10 @@
 # Python numbers as kernel constants.
 from cpython.float cimport PyFloat_AS_DOUBLE
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.math cimport INFINITY, isinf
+from libc.math cimport INFINITY, NAN, ceil, floor, isinf, isnan
 
 # On which sides a number may lie outside the type, and then counts as the end of its range.
-cdef enum:
+cpdef enum Side:
     INSIDE = 0
     BELOW = 1
     ABOVE = 2
@@ -33,11 +33,11 @@ cdef inline c.lw_scalar from_double(double number, int type) noexcept:
 cdef inline c.lw_scalar from_bits(uint64_t bits, int type) noexcept:
     cdef c.lw_scalar value
     value.u64 = bits
-    if c.LW_SIZE(type) == 1:
+    if size_of[type] == 1:
         value.u8 = bits
-    elif c.LW_SIZE(type) == 2:
+    elif size_of[type] == 2:
         value.u16 = bits
-    elif c.LW_SIZE(type) == 4:
+    elif size_of[type] == 4:
         value.u32 = bits
     return value
 
@@ -49,7 +49,7 @@ cdef inline c.lw_scalar end_of_range(int type, int side) noexcept:
 
 
 cdef inline bint is_infinite(c.lw_scalar value, int type) noexcept:
-    if is_half(type):
+    if size_of[type] == 2:
         return value.u16 & 0x7fff == (0x7c00 if type == c.LW_F16 else 0x7f80)
     return isinf(value.f32) if type == c.LW_F32 else isinf(value.f64)
 
@@ -95,11 +95,11 @@ cdef object FLOAT64_OVERFLOW = (<object>1 << 1024) - (<object>1 << 970)
 cdef int out_of_range(name, number, int type) except -1:
     huge = isinstance(number, int) and number.bit_length() > 256
     shown = f"an integer of {number.bit_length()} bits" if huge else number
-    raise OverflowError(f"{name} is {shown}, expected a value that {TYPE_NAMES[type]} can hold")
+    raise OverflowError(f"{name} is {shown}, expected a value that {types[type]} can hold")
 
 
 cdef inline object python_number(name, given):
-    """A scalar option, such as a bound, as an int or a float."""
+    """A scalar as an int or a float, or None if it is another library's object."""
     if type(given) is float or type(given) is int:
         return given
     if isinstance(given, cnp.generic) or type(given) is cnp.ndarray and given.ndim == 0:
@@ -107,38 +107,48 @@ cdef inline object python_number(name, given):
             return given.item()
     elif isinstance(given, (int, float)):
         return given
-    raise TypeError(f"{name} is of type {type(given).__name__}, expected a real scalar")
+    elif getattr(given, "ndim", 0) == 0 and not isinstance(given, (str, bytes, list, tuple)):
+        return None
+    raise not_a_number(name, given)
 
 
-cdef inline int read_bound(name, given, int type, int side, c.lw_scalar *value) except -1:
-    """`side` is where the bound limits nothing."""
-    if given is None:
-        value[0] = end_of_range(type, side)
-        return 0
-    number = python_number(name, given)
-    if not c.LW_IS_FLOAT(type) and not isinstance(number, int):
-        if isinf(PyFloat_AS_DOUBLE(number)):
-            value[0] = end_of_range(type, ABOVE if number > 0 else BELOW)
-            return 0
+cdef object not_a_number(name, given):
+    return TypeError(f"{name} is of type {type(given).__name__}, expected a real scalar")
+
+
+cdef inline bint holds(int type, number, c.lw_scalar *value) except -1:
+    """Whether the number is within the type's range and, for an integer type, whole."""
+    if not c.LW_IS_FLOAT(type) and isinstance(number, float):
         if not number.is_integer():
-            raise TypeError(
-                f"{name} is {number}, expected a whole number for a result of {TYPE_NAMES[type]}"
-            )
+            return False
         number = int(number)
-    if fit(number, type, value) & ~side:
+    return fit(number, type, value) == INSIDE
+
+
+cdef int read_exactly(name, given, int type, c.lw_scalar *value) except -1:
+    number = python_number(name, given)
+    if number is None:
+        raise not_a_number(name, given)
+    if not holds(type, number, value):
         out_of_range(name, number, type)
     return 0
 
 
-cdef inline int read_clamp(clamp, int type, c.lw_scalar *bounds) except -1:
-    """Fill in the two bounds; without a clamp they are the ends of the type's range."""
-    if clamp is None:
-        clamp = (None, None)
-    elif not isinstance(clamp, tuple):
-        if not isinstance(clamp, list) and not (isinstance(clamp, cnp.ndarray) and clamp.ndim):
-            raise TypeError(f"clamp is of type {clamp.__class__.__name__}, expected (lo, hi)")
-        clamp = tuple(clamp)
-    if len(<tuple>clamp) != 2:
-        raise ValueError(f"clamp has {len(clamp)} items, expected two: (lo, hi)")
-    read_bound("clamp's lower bound", (<tuple>clamp)[0], type, BELOW, &bounds[0])
-    return read_bound("clamp's upper bound", (<tuple>clamp)[1], type, ABOVE, &bounds[1])
+cdef inline int read_bound(name, number, int type, int side, bint rounds,
+                           c.lw_scalar *value) except -1:
+    """`side` is where the bound limits nothing. If it `rounds`, it does so away from there."""
+    cdef double real, whole
+    if not c.LW_IS_FLOAT(type) and not isinstance(number, int):
+        real = PyFloat_AS_DOUBLE(number)
+        if isinf(real):
+            value[0] = end_of_range(type, ABOVE if real > 0 else BELOW)
+            return 0
+        whole = ceil(real) if side == BELOW else floor(real)
+        if isnan(real) or whole != real and not rounds:
+            raise TypeError(
+                f"{name} is {number}, expected a whole number for a result of {types[type]}"
+            )
+        number = int(whole)
+    if fit(number, type, value) & ~side:
+        out_of_range(name, number, type)
+    return 0

@@ -43,6 +43,9 @@ def random_shifts(rng, shape):
 def check(x, shift, axis=None, out=None):
     expected = reference(x, shift, axis)
     result = lw.roll(x, shift, axis, out=out)
+    if out is None and x.ndim == 0:
+        assert isinstance(result, np.generic)
+        result = np.array(result, x.dtype)
     assert result is out or (out is None and result.dtype == x.dtype)
     same = result.shape == x.shape and result.tobytes() == expected.astype(result.dtype).tobytes()
     assert same, describe(x, shift, axis, out)

@@ -1,5 +1,5 @@
-// cast(clamp(x * scale + bias)). Types that fit float32 convert in the same kernel; for the others
-// the planner puts casts around the float64 one.
+// cast(clamp(x * scale + bias)), with the product rounded as NumPy rounds it. Types that fit
+// float32 convert in the same kernel; for the others the planner puts casts around the float64 one.
 // dtypes: u8 i8 u16 i16 f16 bf16 f32 f64
 #include "runtime/kernel.h"
 
@@ -33,11 +33,11 @@ INLINE void write_clamped(position at, int to, vf32 y, vf32 lo, vf32 hi) {
 // The constants are scale and bias, unless those are arrays, and then the bounds.
 #define AFFINE(name, to)                                                                         \
   KERNEL(affine_##name, 2, IN(DTYPE, WORKING, WORKING), OUT(to), CONSTANTS(WORKING, WORKING)) {  \
-    const __auto_type y = v_fma(read_x(at), read_array(at, 1), read_array(at, 2));               \
+    const __auto_type y = read_x(at) * read_array(at, 1) + read_array(at, 2);                    \
     write_clamped(at, to, y, read_constant(at, 0), read_constant(at, 1));                        \
   }                                                                                              \
   KERNEL(affinec_##name, 4, IN(DTYPE), OUT(to), CONSTANTS(WORKING, WORKING, WORKING, WORKING)) { \
-    const __auto_type y = v_fma(read_x(at), read_constant(at, 0), read_constant(at, 1));         \
+    const __auto_type y = read_x(at) * read_constant(at, 0) + read_constant(at, 1);              \
     write_clamped(at, to, y, read_constant(at, 2), read_constant(at, 3));                        \
   }
 

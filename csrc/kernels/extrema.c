@@ -107,15 +107,3 @@ OF(6)
 OF(7)
 OF(8)
 OF(9)
-
-// 0 where the element is skipped, else 1.
-KERNEL(kept, 1, IN(DTYPE), OUT(DTYPE), CONSTANTS(DTYPE)) {
-  const mask kept =
-      is_kept(input(at, 0), constant(at, 0), skips_nan(at.args) ? SKIP_NAN : SKIP_EQUAL);
-  output(at, 0, v_select(kept, splat(1), splat(0)));
-}
-
-// The second input where the first is not 0, else the constant.
-KERNEL(where_kept, 1, IN(DTYPE, DTYPE), OUT(DTYPE), CONSTANTS(DTYPE)) {
-  output(at, 0, v_select(v_eq(input(at, 0), 0), constant(at, 0), input(at, 1)));
-}

@@ -12,10 +12,6 @@
 #include "transfer.h"
 
 enum {
-  INPUT_BUFFERS = LW_MAX_INPUTS,
-  FIRST_OUTPUT_BUFFER = INPUT_BUFFERS,
-  FIRST_TEMPORARY = FIRST_OUTPUT_BUFFER + LW_MAX_OUTPUTS,
-  BUFFERS = FIRST_TEMPORARY + LW_TEMPORARIES,
   // Keeps the buffers from falling on the same cache sets.
   BUFFER_GAP = 320,
   // From this length on, a run is split so that most of its stores are aligned.
@@ -24,45 +20,51 @@ enum {
   FLAT_PIECE = 1024,
   PREFETCHED_TILES = 2,
 };
-_Static_assert(BUFFERS *(LW_MAX_TILE_BYTES + BUFFER_GAP) <= LW_SCRATCH_BYTES, "scratch too small");
-_Static_assert((FIRST_OUTPUT_BUFFER + 1) * (LW_MAX_TILE_BYTES + BUFFER_GAP) <=
-                   LW_SCRATCH_BYTES - LW_HELD_BYTES,
+_Static_assert(3 * (LW_MAX_TILE_BYTES + BUFFER_GAP) <= LW_SCRATCH_BYTES - LW_HELD_BYTES,
                "a copy would overwrite the held block");
 
-#define EACH_INPUT(k, kernel) for (int k = 0; k < LW_MAX_INPUTS && (kernel)->inputs[k]; k++)
-#define EACH_OUTPUT(k, kernel) for (int k = 0; k < LW_MAX_OUTPUTS && (kernel)->outputs[k]; k++)
-
-static inline void advance(const lw_kernel *kernel, lw_args *args, ptrdiff_t elements) {
-  EACH_INPUT(k, kernel) {
-    args->input[k] = (const char *)args->input[k] + elements * LW_SIZE(kernel->inputs[k]);
-  }
-  EACH_OUTPUT(k, kernel) {
-    args->output[k] = (char *)args->output[k] + elements * LW_SIZE(kernel->outputs[k]);
-  }
-}
-
 // Leaves the arrays of `args` anywhere.
-static inline void call(const lw_kernel *kernel, size_t n, lw_args *args) {
-  const size_t size = LW_SIZE(kernel->outputs[0]);
-  if (kernel->is_copy && n * size >= ALIGNED_RUN_BYTES) {
-    memmove(args->output[0], args->input[0], n * size);
-    return;
-  }
-  const size_t head = (-(uintptr_t)args->output[0] % LW_CACHE_LINE) >> __builtin_ctz(size);
-  if (n * size >= ALIGNED_RUN_BYTES && head > 0) {
-    kernel->run(head, args);
-    advance(kernel, args, head);
-    n -= head;
+static inline void call(const lw_kernel *kernel, const lw_place *inputs, int input_count,
+                        const lw_place *outputs, int output_count, size_t n, lw_args *args) {
+  const size_t size = outputs[0].size;
+  if (n * size >= ALIGNED_RUN_BYTES) {
+    if (kernel->is_copy) {
+      memmove(args->output[0], args->input[0], n * size);
+      return;
+    }
+    const size_t head = (-(uintptr_t)args->output[0] % LW_CACHE_LINE) >> __builtin_ctz(size);
+    if (head > 0) {
+      kernel->run(head, args);
+      for (int k = 0; k < input_count; k++) {
+        args->input[k] = (const char *)args->input[k] + head * inputs[k].size;
+      }
+      for (int k = 0; k < output_count; k++) {
+        args->output[k] = (char *)args->output[k] + head * outputs[k].size;
+      }
+      n -= head;
+    }
   }
   kernel->run(n, args);
 }
 
+static inline void call_step(const lw_step *step, size_t n, lw_args *args) {
+  call(step->kernel, step->arrays, step->inputs, step->arrays + step->inputs, step->outputs, n,
+       args);
+}
+
+static inline void set_constants(lw_program *program, const lw_step *step, lw_args *args) {
+  const lw_scalar *constants = program->constants + step->first_constant;
+  for (int k = 0; k < LW_MAX_CONSTANTS; k++) args->constant[k] = constants[k];
+  args->faults = &program->faults;
+}
+
 typedef struct {
-  const lw_program *program;
+  lw_program *program;
   lw_tiling tiling;
+  struct walker *callers_walker;
 } tiled_job;
 
-// What an input buffer holds. A broadcast operand's stays good from tile to tile.
+// What an operand's buffer holds. A broadcast operand's stays good from tile to tile.
 typedef struct {
   const lw_operand *operand;
   const char *origin;
@@ -70,23 +72,30 @@ typedef struct {
   uint64_t cut_dims;
 } contents;
 
-// One thread's state, and the tile that it is on.
+// Where the steps find a slot in this tile.
 typedef struct {
-  const lw_program *program;
+  char *first;
+  ptrdiff_t row_step;  // if `by_rows`; otherwise the tile is in one piece
+  bool by_rows;
+  bool awaits_gather;
+} view;
+
+// One thread's state, and the tile that it is on.
+typedef struct walker {
+  lw_program *program;
   const lw_tiling *tiling;
-  char *scratch;
+  view *views;     // one for each slot
+  contents *held;  // one for each buffer
+  char *buffers;
   size_t buffer_step;
-  contents held[INPUT_BUFFERS];
+  void *own_memory;  // for a plan that outgrows the thread's scratch memory
   size_t elements;
   uint64_t cut_dims;  // where the tile is smaller than a whole one
   ptrdiff_t start[LW_MAX_DIMS], extent[LW_MAX_DIMS];
 } walker;
 
-// Where a step finds one of its arrays in this tile.
-typedef struct {
-  char *first;
-  ptrdiff_t row_step;
-} view;
+// The caller sets up its walker first, so that a lack of memory shows before anything is written.
+static _Thread_local walker *current_walker;
 
 static inline char *origin(const walker *w, const lw_operand *operand) {
   char *at = operand->data;
@@ -94,44 +103,47 @@ static inline char *origin(const walker *w, const lw_operand *operand) {
   return at;
 }
 
-static char *gathered(walker *w, size_t index) {
-  const lw_operand *operand = &w->program->operands[index];
-  char *from = origin(w, operand), *to = w->scratch + index % INPUT_BUFFERS * w->buffer_step;
-  contents *held = &w->held[index % INPUT_BUFFERS];
+static void gather(walker *w, size_t input) {
+  const lw_operand *operand = &w->program->operands[input];
+  contents *held = &w->held[w->program->plan->buffer_of_operand[input]];
+  char *from = origin(w, operand);
+  w->views[input].awaits_gather = false;
   if (held->operand != operand || held->origin != from || held->elements != w->elements ||
       held->cut_dims != w->cut_dims) {
-    lw_transfer(w->program, operand, w->extent, from, to, LW_GATHER);
+    lw_transfer(w->program, operand, w->extent, from, w->views[input].first, LW_GATHER);
     *held = (contents){operand, from, w->elements, w->cut_dims};
   }
-  return to;
 }
 
-static inline __attribute__((always_inline)) view locate(walker *w, ptrdiff_t array, int type,
-                                                         bool *by_rows) {
-  const ptrdiff_t dense_step = w->extent[0] * LW_SIZE(type);
-  if (array < 0) {
-    return (view){w->scratch + (FIRST_TEMPORARY + LW_TEMPORARY(array)) * w->buffer_step,
-                  dense_step};
-  }
-  const lw_operand *operand = &w->program->operands[array];
-  if (operand->access == LW_DENSE) return (view){origin(w, operand), dense_step};
-  if (operand->access == LW_BY_ROWS || operand->access == LW_ROW_CONSTANT) {
-    *by_rows = true;
-    return (view){origin(w, operand), operand->strides[w->tiling->row_dim]};
-  }
-  const ptrdiff_t output = array - (ptrdiff_t)w->program->inputs;
-  if (output < 0) return (view){gathered(w, array), dense_step};
-  return (view){w->scratch + (FIRST_OUTPUT_BUFFER + output) * w->buffer_step, dense_step};
+static inline bool is_in_buffer(const lw_operand *operand) {
+  return operand->access == LW_BUFFERED || operand->access == LW_STREAMED;
 }
 
-static inline void write_back(const walker *w, const lw_operand *operand, char *from) {
-  if (operand->access == LW_STREAMED) {
-    lw_args args;
-    args.input[0] = from;
-    args.output[0] = origin(w, operand);
-    w->program->movers->stream(w->elements * operand->size, &args);
-  } else if (operand->access == LW_BUFFERED) {
-    lw_transfer(w->program, operand, w->extent, origin(w, operand), from, LW_SCATTER);
+// Inputs share buffers, so each is gathered only when a step first needs it.
+static inline void locate_operands(walker *w) {
+  const size_t inputs = w->program->plan->inputs, count = lw_operand_count(w->program);
+  for (size_t i = 0; i < count; i++) {
+    const lw_operand *operand = &w->program->operands[i];
+    if (is_in_buffer(operand)) {
+      w->views[i].awaits_gather = i < inputs;
+    } else {
+      w->views[i].first = origin(w, operand);
+    }
+  }
+}
+
+static inline void store_outputs(const walker *w) {
+  for (size_t i = w->program->plan->inputs; i < lw_operand_count(w->program); i++) {
+    const lw_operand *operand = &w->program->operands[i];
+    if (operand->access == LW_STREAMED) {
+      lw_args args;
+      args.input[0] = w->views[i].first;
+      args.output[0] = origin(w, operand);
+      w->program->movers->stream(w->elements * operand->size, &args);
+    } else if (operand->access == LW_BUFFERED) {
+      lw_transfer(w->program, operand, w->extent, origin(w, operand), w->views[i].first,
+                  LW_SCATTER);
+    }
   }
 }
 
@@ -155,56 +167,61 @@ static inline ptrdiff_t row_count(const walker *w) {
   return w->tiling->row_dim ? w->extent[w->tiling->row_dim] : 1;
 }
 
-static void run_form(const walker *w, const lw_step *step, const view *inputs, view output) {
-  const lw_form *form = w->tiling->form;
-  const int count = form->count;
-  const view array = inputs[form->first == 0 ? count : 0], *fixed = &inputs[form->first];
+static inline char *row_of(const walker *w, lw_place array, ptrdiff_t row) {
+  const view *found = &w->views[array.slot];
+  return found->first + row * (found->by_rows ? found->row_step : w->extent[0] * array.size);
+}
+
+static void run_row_form(const walker *w, const lw_step *step) {
+  const lw_row_form *form = w->tiling->form;
+  const lw_place *array = &step->arrays[form->first == 0 ? form->count : 0];
+  const lw_place *fixed = &step->arrays[form->first], *output = &step->arrays[step->inputs];
   lw_args args;
-  for (int k = count; k < LW_MAX_CONSTANTS; k++) args.constant[k] = step->constant[k - count];
+  args.faults = &w->program->faults;
+  for (int k = form->count; k < LW_MAX_CONSTANTS; k++) {
+    args.constant[k] = w->program->constants[step->first_constant + k - form->count];
+  }
   for (ptrdiff_t row = 0; row < row_count(w); row++) {
-    for (int k = 0; k < count; k++) {
-      read_constant(&args.constant[k], fixed[k].first + row * fixed[k].row_step,
-                    LW_SIZE(form->kernel->constants[k]));
+    for (int k = 0; k < form->count; k++) {
+      read_constant(&args.constant[k], row_of(w, fixed[k], row), fixed[k].size);
     }
-    args.input[0] = array.first + row * array.row_step;
-    args.output[0] = output.first + row * output.row_step;
-    call(form->kernel, w->extent[0], &args);
+    args.input[0] = row_of(w, *array, row);
+    args.output[0] = row_of(w, *output, row);
+    call(form->kernel, array, 1, output, 1, w->extent[0], &args);
   }
 }
 
 // A copy into a dense output needs no buffer in between.
-static inline bool gather_directly(const walker *w, const lw_step *step) {
-  if (!step->kernel->is_copy || w->program->step_count > 1) return false;
-  const lw_operand *from = &w->program->operands[step->input[0]];
-  const lw_operand *to = &w->program->operands[step->output[0]];
-  if (to->access != LW_DENSE || from->access == LW_DENSE) return false;
-  lw_transfer(w->program, from, w->extent, origin(w, from), origin(w, to), LW_GATHER);
-  return true;
+static inline bool gathers_directly(const lw_program *program) {
+  return program->plan->step_count == 1 && program->plan->steps->kernel->is_copy &&
+         program->operands[0].access != LW_DENSE && program->operands[1].access == LW_DENSE;
 }
 
 static inline __attribute__((always_inline)) void run_step(walker *w, const lw_step *step) {
-  if (gather_directly(w, step)) return;
-  const lw_kernel *kernel = step->kernel;
-  view inputs[LW_MAX_INPUTS], outputs[LW_MAX_OUTPUTS] = {0};
+  const lw_place *inputs = step->arrays, *outputs = inputs + step->inputs;
+  lw_args args;
   bool by_rows = false;
-  EACH_INPUT(k, kernel) inputs[k] = locate(w, step->input[k], kernel->inputs[k], &by_rows);
-  EACH_OUTPUT(k, kernel) outputs[k] = locate(w, step->output[k], kernel->outputs[k], &by_rows);
-
-  if (w->tiling->form) {
-    run_form(w, step, inputs, outputs[0]);
-  } else {
-    lw_args args;
-    memcpy(args.constant, step->constant, sizeof args.constant);
-    for (ptrdiff_t row = 0; row < (by_rows ? row_count(w) : 1); row++) {
-      EACH_INPUT(k, kernel) args.input[k] = inputs[k].first + row * inputs[k].row_step;
-      EACH_OUTPUT(k, kernel) args.output[k] = outputs[k].first + row * outputs[k].row_step;
-      call(kernel, by_rows ? (size_t)w->extent[0] : w->elements, &args);
-    }
+  for (int k = 0; k < step->inputs; k++) {
+    const view *input = &w->views[inputs[k].slot];
+    if (input->awaits_gather) gather(w, inputs[k].slot);
+    args.input[k] = input->first;
+    by_rows |= input->by_rows;
   }
-
-  EACH_OUTPUT(k, kernel) {
-    if (step->output[k] >= 0)
-      write_back(w, &w->program->operands[step->output[k]], outputs[k].first);
+  for (int k = 0; k < step->outputs; k++) {
+    args.output[k] = w->views[outputs[k].slot].first;
+    by_rows |= w->views[outputs[k].slot].by_rows;
+  }
+  set_constants(w->program, step, &args);
+  if (!by_rows) {
+    call_step(step, w->elements, &args);
+  } else if (w->tiling->form) {
+    run_row_form(w, step);
+  } else {
+    for (ptrdiff_t row = 0; row < row_count(w); row++) {
+      for (int k = 0; k < step->inputs; k++) args.input[k] = row_of(w, inputs[k], row);
+      for (int k = 0; k < step->outputs; k++) args.output[k] = row_of(w, outputs[k], row);
+      call_step(step, w->extent[0], &args);
+    }
   }
 }
 
@@ -227,45 +244,99 @@ static inline void move_to(walker *w, size_t index) {
   }
 }
 
+static inline size_t whole_lines(size_t bytes) {
+  return (bytes + LW_CACHE_LINE - 1) / LW_CACHE_LINE * LW_CACHE_LINE;
+}
+
 static inline bool begin_walk(walker *w, const tiled_job *job) {
+  const lw_plan *plan = job->program->plan;
+  const size_t operands = lw_operand_count(job->program), bytes = job->tiling.buffer_bytes;
+  const size_t view_bytes = (operands + plan->temporaries) * sizeof(view);
+  const size_t table_bytes = whole_lines(view_bytes + plan->buffers * sizeof(contents));
   w->program = job->program;
   w->tiling = &job->tiling;
-  w->buffer_step = (job->tiling.buffer_bytes + BUFFER_GAP) / LW_CACHE_LINE * LW_CACHE_LINE;
-  for (int i = 0; i < INPUT_BUFFERS; i++) w->held[i].operand = NULL;
-  return (w->scratch = lw_scratch());
+  w->buffer_step = whole_lines(bytes >= ALIGNED_RUN_BYTES ? bytes + BUFFER_GAP : bytes);
+  const size_t needed = table_bytes + plan->buffers * w->buffer_step;
+  w->own_memory = needed > LW_SCRATCH_BYTES ? aligned_alloc(LW_CACHE_LINE, needed) : NULL;
+  char *memory = needed > LW_SCRATCH_BYTES ? w->own_memory : lw_scratch();
+  if (!memory) return false;
+  w->views = (view *)memory;
+  w->held = (contents *)(memory + view_bytes);
+  w->buffers = memory + table_bytes;
+
+  for (size_t i = 0; i < operands; i++) {
+    const lw_operand *operand = &job->program->operands[i];
+    w->views[i].first = w->buffers + plan->buffer_of_operand[i] * w->buffer_step;
+    w->views[i].row_step = operand->strides[job->tiling.row_dim];
+    w->views[i].by_rows = operand->access == LW_BY_ROWS || operand->access == LW_ROW_CONSTANT;
+    w->views[i].awaits_gather = false;
+    w->held[plan->buffer_of_operand[i]].operand = NULL;
+  }
+  for (size_t i = 0; i < plan->temporaries; i++) {
+    w->views[operands + i] = (view){.first = w->buffers + i * w->buffer_step};
+  }
+  return true;
+}
+
+static inline void end_walk(walker *w) {
+  if (w->own_memory) free(w->own_memory);
 }
 
 // While a tile's results are streamed out, nothing else would be loading.
 static inline void prefetch_inputs(const walker *w) {
-  for (size_t i = 0; i < w->program->inputs; i++) {
+  for (size_t i = 0; i < w->program->plan->inputs; i++) {
     const lw_operand *operand = &w->program->operands[i];
     const size_t bytes = operand->access == LW_DENSE ? w->elements * operand->size : 0;
-    const char *ahead = origin(w, operand) + PREFETCHED_TILES * bytes;
+    const char *ahead = w->views[i].first + PREFETCHED_TILES * bytes;
     for (size_t line = 0; line < bytes; line += LW_CACHE_LINE) __builtin_prefetch(ahead + line);
   }
 }
 
 static void walk(walker *w, size_t begin, size_t end) {
-  const bool prefetches =
-      w->tiling->streams && w->program->step_count == 1 && w->program->inputs <= 3;
+  const lw_program *program = w->program;
+  const lw_plan *plan = program->plan;
+  const bool prefetches = w->tiling->streams && plan->step_count == 1 && plan->inputs <= 3;
+  const bool only_gathers = gathers_directly(program);
   for (size_t index = begin; index < end; index++) {
     move_to(w, index);
+    if (only_gathers) {
+      const lw_operand *from = &program->operands[0], *to = &program->operands[1];
+      lw_transfer(program, from, w->extent, origin(w, from), origin(w, to), LW_GATHER);
+      continue;
+    }
+    locate_operands(w);
     if (prefetches) prefetch_inputs(w);
-    for (size_t i = 0; i < w->program->step_count; i++) run_step(w, &w->program->steps[i]);
+    for (size_t i = 0; i < plan->step_count; i++) run_step(w, &plan->steps[i]);
+    store_outputs(w);
   }
 }
 
-static void run_tiles(void *context, lw_queue *queue) {
+static void take_tiles(walker *w, lw_queue *queue) {
+  for (size_t begin, end; lw_take(queue, &begin, &end);) walk(w, begin, end);
+  if (w->tiling->streams) atomic_thread_fence(memory_order_seq_cst);
+}
+
+// A worker that gets no memory takes no tiles.
+static __attribute__((noinline)) void help(const tiled_job *job, lw_queue *queue) {
   walker w;
-  if (!begin_walk(&w, context)) return;
-  for (size_t begin, end; lw_take(queue, &begin, &end);) walk(&w, begin, end);
-  if (w.tiling->streams) atomic_thread_fence(memory_order_seq_cst);
+  if (!begin_walk(&w, job)) return;
+  take_tiles(&w, queue);
+  end_walk(&w);
+}
+
+static void run_tiles(void *context, lw_queue *queue) {
+  const tiled_job *job = context;
+  if (job->callers_walker == current_walker) {
+    take_tiles(current_walker, queue);
+  } else {
+    help(job, queue);
+  }
 }
 
 // A single kernel on contiguous arrays needs no tiles.
 static inline bool is_flat(const lw_program *program) {
-  if (program->ndim != 1 || program->step_count != 1) return false;
-  for (size_t i = 0; i < program->inputs + program->outputs; i++) {
+  if (program->ndim != 1 || program->plan->step_count != 1) return false;
+  for (size_t i = 0; i < lw_operand_count(program); i++) {
     const lw_operand *operand = &program->operands[i];
     if (operand->swapped || (operand->strides[0] != operand->size && program->shape[0] > 1))
       return false;
@@ -273,22 +344,22 @@ static inline bool is_flat(const lw_program *program) {
   return true;
 }
 
-static inline void run_range(const lw_program *program, size_t begin, size_t end) {
-  const lw_step *step = program->steps;
-  const lw_operand *operands = program->operands;
+static inline void run_range(lw_program *program, size_t begin, size_t end) {
+  const lw_step *step = program->plan->steps;
+  const lw_place *inputs = step->arrays, *outputs = inputs + step->inputs;
   lw_args args;
-  for (int k = 0; k < LW_MAX_CONSTANTS; k++) args.constant[k] = step->constant[k];
-  EACH_INPUT(k, step->kernel) {
-    args.input[k] = operands[step->input[k]].data + begin * operands[step->input[k]].size;
+  set_constants(program, step, &args);
+  for (int k = 0; k < step->inputs; k++) {
+    args.input[k] = program->operands[inputs[k].slot].data + begin * inputs[k].size;
   }
-  EACH_OUTPUT(k, step->kernel) {
-    args.output[k] = operands[step->output[k]].data + begin * operands[step->output[k]].size;
+  for (int k = 0; k < step->outputs; k++) {
+    args.output[k] = program->operands[outputs[k].slot].data + begin * outputs[k].size;
   }
-  call(step->kernel, end - begin, &args);
+  call_step(step, end - begin, &args);
 }
 
 static void run_pieces(void *context, lw_queue *queue) {
-  const lw_program *program = context;
+  lw_program *program = context;
   const size_t size = program->shape[0];
   for (size_t begin, end; lw_take(queue, &begin, &end);) {
     run_range(program, begin * FLAT_PIECE, end * FLAT_PIECE < size ? end * FLAT_PIECE : size);
@@ -306,11 +377,10 @@ static inline size_t bytes_per_element(const lw_program *program, const lw_opera
 }
 
 size_t lw_work(const lw_program *program) {
-  size_t work = 0;
-  for (size_t i = 0; i < program->inputs + program->outputs; i++) {
+  size_t work = program->plan->cost;
+  for (size_t i = 0; i < lw_operand_count(program); i++) {
     work += bytes_per_element(program, &program->operands[i]);
   }
-  for (size_t i = 0; i < program->step_count; i++) work += program->steps[i].kernel->cost;
   for (int dim = 0; dim < program->ndim; dim++) {
     if (__builtin_mul_overflow(work, program->shape[dim], &work)) return SIZE_MAX;
   }
@@ -326,13 +396,18 @@ static __attribute__((noinline)) bool run_tiled(lw_program *program, size_t work
   if (work < LW_PARALLEL_WORK && !job.tiling.streams) {
     walk(&w, 0, job.tiling.tiles);
   } else {
+    job.callers_walker = current_walker = &w;
     lw_parallel(run_tiles, &job, job.tiling.tiles, work);
+    current_walker = NULL;
   }
+  end_walk(&w);
   return true;
 }
 
 bool lw_run(lw_program *program, size_t work) {
-  if (program->ndim > 1 || program->operands[program->inputs].strides[0] < 0) lw_simplify(program);
+  if (program->ndim > 1 || program->operands[program->plan->inputs].strides[0] < 0) {
+    lw_simplify(program);
+  }
   if (!is_flat(program)) return run_tiled(program, work);
   if (work < LW_PARALLEL_WORK) {
     run_range(program, 0, program->shape[0]);

@@ -1,4 +1,5 @@
-// An elementwise computation: operands of one shape, and the kernels to run on each tile of them.
+// An elementwise computation. A plan lists the kernels to run on each tile, and knows no arrays; a
+// program binds a plan to operands of one shape.
 #pragma once
 
 #include <stdbool.h>
@@ -6,46 +7,67 @@
 #include "kernel.h"
 #include "move.h"
 
-enum { LW_MAX_DIMS = 64, LW_TEMPORARIES = LW_MAX_INPUTS + LW_MAX_OUTPUTS };
+enum { LW_MAX_DIMS = 64 };
 
+// Where a step finds one of its arrays. The slots are the inputs, then the outputs, then the
+// temporaries, which are tiles of intermediate values.
 typedef struct {
-  char *data;
-  ptrdiff_t *strides;  // in bytes, one a dimension; 0 where it is broadcast
-  uint8_t size;        // of an element; 0 if no step uses the operand
-  bool swapped;        // in the other byte order
-  uint8_t access;      // the executor's own
-} lw_operand;
-
-// A step's arrays are operands, by index, or tiles of intermediate values.
-#define LW_TEMPORARY(index) (-1 - (index))
+  uint32_t slot;
+  uint32_t size;  // of an element
+} lw_place;
 
 // A kernel that does a step's work on one of its arrays. It takes the others, `count` from `first`
 // on, as constants before the step's own.
 typedef struct {
   const lw_kernel *kernel;
   int first, count;
-} lw_form;
+} lw_row_form;
 
 typedef struct {
   const lw_kernel *kernel;
-  ptrdiff_t input[LW_MAX_INPUTS], output[LW_MAX_OUTPUTS];
-  lw_scalar constant[LW_MAX_CONSTANTS];
-  lw_form forms[2];  // optional; up to the first with no kernel
+  const lw_place *arrays;  // the inputs, then the outputs
+  int inputs, outputs;
+  size_t first_constant;
+  lw_row_form row_forms[2];  // optional; up to the first with no kernel
 } lw_step;
 
-// Outputs follow the inputs among the operands. An output shares memory with an input element for
-// element or not at all, and is written only after the last step that reads an input.
 typedef struct {
+  const lw_step *steps;
+  size_t step_count;
+  size_t inputs, outputs, temporaries;
+  // Temporary k lives in buffer k. An operand has a later one, in case it must be copied.
+  size_t buffers;
+  const uint32_t *buffer_of_operand;
+  size_t widest;  // the largest element that any step reads or writes
+  size_t cost;    // of all the kernels, for one element
+} lw_plan;
+
+typedef struct {
+  char *data;
+  ptrdiff_t *strides;  // in bytes, one a dimension; 0 where it is broadcast
+  uint8_t size;        // of an element
+  bool swapped;        // in the other byte order
+  bool deferred;       // an output that may be stored only after a tile's last step
+  uint8_t access;      // the executor's own
+} lw_operand;
+
+// Outputs follow the inputs among the operands. An output shares memory with an input element for
+// element or not at all. If a step reads that input after the output is made, it is `deferred`.
+typedef struct {
+  const lw_plan *plan;
+  lw_operand *operands;
+  const lw_scalar *constants;  // readable for LW_MAX_CONSTANTS past any step's first
+  const lw_movers *movers;
+  // Whether the outputs are unlikely to be in cache: neither fresh pages nor inputs as well.
+  bool cold_outputs;
+  unsigned faults;  // what the kernels report
   int ndim;
   ptrdiff_t shape[LW_MAX_DIMS];  // innermost first; none is 0
-  lw_operand *operands;
-  size_t inputs, outputs;
-  lw_step *steps;
-  size_t step_count;
-  const lw_movers *movers;
-  // Whether the outputs are unlikely to be in cache: neither just allocated nor inputs as well.
-  bool cold_outputs;
 } lw_program;
+
+static inline size_t lw_operand_count(const lw_program *program) {
+  return program->plan->inputs + program->plan->outputs;
+}
 
 // How much there is to do, in the unit of LW_PARALLEL_WORK.
 size_t lw_work(const lw_program *program);

@@ -208,11 +208,11 @@ static void move_block(walk *w, int index, const char *from, char *to, ptrdiff_t
                        ptrdiff_t end) {
   const lw_roll_dim dim = w->roll->dims[index];
   if (index == w->passes) {
-    const ptrdiff_t seam = lesser(greater(dim.shift, begin), end);
+    const ptrdiff_t wrap = lesser(greater(dim.shift, begin), end);
     move_units(w, &dim, from + (begin - dim.shift + dim.extent) * dim.from_step,
-               to + begin * dim.to_step, seam - begin);
-    move_units(w, &dim, from + (seam - dim.shift) * dim.from_step, to + seam * dim.to_step,
-               end - seam);
+               to + begin * dim.to_step, wrap - begin);
+    move_units(w, &dim, from + (wrap - dim.shift) * dim.from_step, to + wrap * dim.to_step,
+               end - wrap);
     return;
   }
   const ptrdiff_t size = w->units[index];
@@ -268,15 +268,24 @@ static void execute_copy(const lw_roll *box, size_t work) {
   lw_operand operands[] = {
       {.data = (char *)box->from, .strides = from_steps, .size = 1 << log_size},
       {.data = box->to, .strides = to_steps, .size = 1 << log_size}};
-  lw_step step = {.kernel = box->kernels->copy[log_size], .input = {0}, .output = {1}};
-  lw_program program = {.ndim = box->ndim,
-                        .operands = operands,
+  const lw_place arrays[] = {{0, 1 << log_size}, {1, 1 << log_size}};
+  const lw_step step = {
+      .kernel = box->kernels->copy[log_size], .arrays = arrays, .inputs = 1, .outputs = 1};
+  const lw_plan plan = {.steps = &step,
+                        .step_count = 1,
                         .inputs = 1,
                         .outputs = 1,
-                        .steps = &step,
-                        .step_count = 1,
-                        .movers = box->kernels->movers,
-                        .cold_outputs = box->cold_output};
+                        .buffers = 2,
+                        .buffer_of_operand = (const uint32_t[]){0, 1},
+                        .widest = 1 << log_size};
+  static const lw_scalar no_constants[LW_MAX_CONSTANTS];
+  lw_program program;
+  program.plan = &plan;
+  program.operands = operands;
+  program.constants = no_constants;
+  program.movers = box->kernels->movers;
+  program.cold_outputs = box->cold_output;
+  program.ndim = box->ndim;
   for (int i = 0; i < box->ndim; i++) {
     program.shape[i] = box->dims[i].extent;
     from_steps[i] = box->dims[i].from_step;

@@ -18,10 +18,10 @@ enum {
 
 #define EACH_OPERAND(operand, program)            \
   for (lw_operand *operand = (program)->operands; \
-       operand < (program)->operands + (program)->inputs + (program)->outputs; operand++)
+       operand < (program)->operands + lw_operand_count(program); operand++)
 
 static lw_operand *first_output(const lw_program *program) {
-  return &program->operands[program->inputs];
+  return &program->operands[program->plan->inputs];
 }
 
 static void exchange(ptrdiff_t *values, int a, int b) {
@@ -96,17 +96,6 @@ static const lw_operand *find_transposed(const lw_program *program) {
   return NULL;
 }
 
-static size_t widest_element(const lw_program *program) {
-  size_t widest = 1;
-  EACH_OPERAND(operand, program) widest = operand->size > widest ? operand->size : widest;
-  for (size_t i = 0; i < program->step_count; i++) {
-    const size_t size = LW_SIZE(program->steps[i].kernel->outputs[0]);
-    widest = size > widest ? size : widest;
-    if (program->steps[i].kernel->outputs[1] != LW_NONE && widest < 4) widest = 4;
-  }
-  return widest;
-}
-
 bool lw_streams(const lw_program *program) {
   if (!program->cold_outputs) return false;
   size_t bytes = 0;
@@ -167,13 +156,14 @@ static bool is_dense(const lw_program *program, const lw_operand *operand,
 }
 
 // A lone step's form whose constants are inputs that do not change along a row.
-static const lw_form *find_form(const lw_program *program) {
-  const lw_step *step = program->steps;
-  if (program->step_count > 1) return NULL;
-  for (const lw_form *form = step->forms; form < step->forms + 2 && form->kernel; form++) {
+static const lw_row_form *find_form(const lw_program *program) {
+  const lw_step *step = program->plan->steps;
+  if (program->plan->step_count > 1) return NULL;
+  for (const lw_row_form *form = step->row_forms; form < step->row_forms + 2 && form->kernel;
+       form++) {
     bool fits = true;
     for (int k = form->first; k < form->first + form->count; k++) {
-      const lw_operand *operand = &program->operands[step->input[k]];
+      const lw_operand *operand = &program->operands[step->arrays[k].slot];
       fits &= operand->strides[0] == 0 && !operand->swapped;
     }
     if (fits) return form;
@@ -187,15 +177,21 @@ static bool works_in_buffers(const lw_program *program) {
     const bool long_rows = program->shape[0] * operand->size >= REPEATED_ROW_BYTES;
     const bool by_rows =
         long_rows && (operand->strides[0] == operand->size || operand->strides[0] == 0);
-    if (operand->size > 0 && (operand->swapped || !by_rows)) return true;
+    if (operand->swapped || !by_rows) return true;
   }
-  return program->step_count > 1;
+  return program->plan->step_count > 1;
 }
 
-static size_t tile_bytes(const lw_program *program, bool transposes, bool streams) {
+static size_t fastest_tile_bytes(const lw_program *program, bool transposes, bool streams) {
   if (transposes) return LW_MAX_TILE_BYTES;
-  if (streams && program->step_count == 1) return STREAMED_TILE_BYTES;
+  if (streams && program->plan->step_count == 1) return STREAMED_TILE_BYTES;
   return works_in_buffers(program) ? TILE_BYTES : LW_MAX_TILE_BYTES;
+}
+
+// The greatest of `bytes` and its halves at which the buffers fit.
+static size_t affordable(const lw_plan *plan, size_t bytes) {
+  while (bytes > LW_CACHE_LINE && bytes * plan->buffers > LW_ALL_BUFFERS_BYTES) bytes /= 2;
+  return bytes;
 }
 
 static void choose_extents(const lw_program *program, size_t widest, lw_tiling *tiling) {
@@ -208,11 +204,12 @@ static void choose_extents(const lw_program *program, size_t widest, lw_tiling *
   tiling->tiles = 1;
   tiling->streams = false;
   tiling->skew = 0;
-  if (bytes <= TILE_BYTES) return;
+  if (bytes <= affordable(program->plan, TILE_BYTES)) return;
 
   const lw_operand *transposed = find_transposed(program), *output = first_output(program);
   tiling->streams = lw_streams(program);
-  tiling->buffer_bytes = tile_bytes(program, transposed, tiling->streams);
+  tiling->buffer_bytes =
+      affordable(program->plan, fastest_tile_bytes(program, transposed, tiling->streams));
   if (transposed) {
     balance_tile(program, transposed, tiling->buffer_bytes / widest, tiling->extent);
   } else {
@@ -230,7 +227,7 @@ static void choose_extents(const lw_program *program, size_t widest, lw_tiling *
 }
 
 void lw_tile(lw_program *program, lw_tiling *tiling) {
-  const size_t widest = widest_element(program);
+  const size_t widest = program->plan->widest;
   choose_extents(program, widest, tiling);
 
   int outer_dims = 0;
@@ -246,7 +243,7 @@ void lw_tile(lw_program *program, lw_tiling *tiling) {
   const bool keeps_rows = tiling->tiles > 1 && !tiling->form && row_bytes < REPEATED_ROW_BYTES;
 
   EACH_OPERAND(operand, program) {
-    if (operand->swapped) {
+    if (operand->swapped || operand->deferred) {
       operand->access = LW_BUFFERED;
     } else if (is_dense(program, operand, tiling->extent)) {
       const bool streamed = tiling->streams && operand >= first_output(program);
@@ -258,6 +255,7 @@ void lw_tile(lw_program *program, lw_tiling *tiling) {
     }
   }
   for (int k = 0; tiling->form && k < tiling->form->count; k++) {
-    program->operands[program->steps->input[tiling->form->first + k]].access = LW_ROW_CONSTANT;
+    program->operands[program->plan->steps->arrays[tiling->form->first + k].slot].access =
+        LW_ROW_CONSTANT;
   }
 }

@@ -3,7 +3,12 @@
 
 #include "program.h"
 
-enum { LW_MAX_TILE_BYTES = 32 << 10, LW_CACHE_LINE = 64 };
+enum {
+  LW_MAX_TILE_BYTES = 32 << 10,
+  // Tiles shrink until all of a plan's buffers fit in this, but never below a cache line each.
+  LW_ALL_BUFFERS_BYTES = 576 << 10,
+  LW_CACHE_LINE = 64,
+};
 
 // How a kernel reaches an operand's part of a tile.
 enum {
@@ -18,9 +23,9 @@ typedef struct {
   ptrdiff_t extent[LW_MAX_DIMS];  // of a whole tile
   ptrdiff_t count[LW_MAX_DIMS];   // tiles along each dimension
   size_t tiles;
-  size_t buffer_bytes;  // enough for a tile of any operand or temporary
-  int row_dim;          // the dimension that LW_BY_ROWS steps along, or 0 for one row
-  const lw_form *form;  // of the only step, if that is to run in its place
+  size_t buffer_bytes;      // enough for a tile of any operand or temporary
+  int row_dim;              // the dimension that LW_BY_ROWS steps along, or 0 for one row
+  const lw_row_form *form;  // of the only step, if that is to run in its place
   bool streams;
   // The first tile of a row is this much shorter, so that the others start on a cache line.
   ptrdiff_t skew;

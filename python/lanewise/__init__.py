@@ -3,21 +3,21 @@
 import typing as _typing
 
 from lanewise import approx as approx
-from lanewise._arithmetic import *
-from lanewise._convert import *
 from lanewise._dispatch import get_variant as get_variant
 from lanewise._dispatch import use_variant as use_variant
 from lanewise._dispatch import variants as variants
-from lanewise._exact import *
-from lanewise._exponential import *
+from lanewise._functions.arithmetic import *
+from lanewise._functions.convert import *
+from lanewise._functions.exponential import *
+from lanewise._functions.floating_point import *
+from lanewise._functions.roll import *
+from lanewise._functions.trigonometric import *
 from lanewise._interop import threadpoolctl as _threadpoolctl
 from lanewise._kernels import kernels as kernels
 from lanewise._memory import get_cache_limit as get_cache_limit
 from lanewise._memory import set_cache_limit as set_cache_limit
-from lanewise._roll import *
 from lanewise._threads import get_num_threads as get_num_threads
 from lanewise._threads import set_num_threads as set_num_threads
-from lanewise._trigonometric import *
 
 __version__ = "0.1.0"
 

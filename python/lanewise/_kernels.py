@@ -8,21 +8,29 @@ from typing import TYPE_CHECKING
 
 from lanewise import _core
 from lanewise._dispatch import variant_index, variants
-from lanewise._dtypes import parse_dtype
+from lanewise._dtypes import Type, parse_dtype
+from lanewise._raw import RawKernel, RollKernel
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
 
 @cache
-def _of_variant(index: int) -> list[_core.Kernel]:
-    bfloat16 = parse_dtype("bfloat16") if find_spec("ml_dtypes") else None
-    return sorted(_core.list_kernels(index, bfloat16), key=lambda kernel: kernel.op)
+def _of_variant(index: int) -> list[RawKernel]:
+    """Without the runtime's own kernels, which list no inputs."""
+    has_bfloat16 = find_spec("ml_dtypes") is not None
+    return [
+        (RollKernel if op == "roll" else RawKernel)(kernel)
+        for op, table in sorted(_core.KERNEL_TABLES.items())
+        for type in Type
+        if (kernel := table.find(type, index)) and kernel.input_types
+        if has_bfloat16 or Type.BF16 not in (type, *kernel.output_types)
+    ]
 
 
 def kernels(
     op: str | None = None, dtype: DTypeLike | None = None, variant: str | None = None
-) -> list[_core.Kernel]:
+) -> list[RawKernel]:
     """Return the raw micro-kernels that run on this CPU, the best variant's first.
 
     Parameters

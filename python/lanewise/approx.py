@@ -3,13 +3,18 @@
 Unlike the rest of lanewise, the bits may differ between CPUs.
 """
 
-from lanewise._core import Math
-from lanewise._native import native
-from lanewise._types import Array
+from __future__ import annotations
+
+from lanewise._functions.annotations import Array, DType, Result
+from lanewise._functions.declare import elementwise
+from lanewise._planner.formulas.math import Math
+from lanewise._planner.promotion import (
+    only_float32,
+)
 
 
-@native(Math, "approx_cos")
-def cos(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_cos"))
+def cos(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.cos` to 8192 ULP, for magnitudes up to 2 ** 16.
 
     Examples
@@ -19,8 +24,8 @@ def cos(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_sin")
-def sin(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_sin"))
+def sin(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.sin` to 8192 ULP, for magnitudes up to 2 ** 16.
 
     Examples
@@ -30,8 +35,8 @@ def sin(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_tan")
-def tan(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_tan"))
+def tan(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.tan` to 8192 ULP, for magnitudes up to 2 ** 16.
 
     Examples
@@ -41,8 +46,8 @@ def tan(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_exp")
-def exp(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_exp"))
+def exp(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.exp` to 8192 ULP.
 
     Examples
@@ -52,8 +57,8 @@ def exp(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_exp2")
-def exp2(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_exp2"))
+def exp2(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.exp2` to 8192 ULP.
 
     Examples
@@ -63,8 +68,8 @@ def exp2(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_exp10")
-def exp10(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_exp10"))
+def exp10(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.exp10` to 8192 ULP.
 
     Examples
@@ -74,8 +79,8 @@ def exp10(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_log")
-def log(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_log"))
+def log(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.log` to 8192 ULP.
 
     Examples
@@ -85,8 +90,8 @@ def log(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_log2")
-def log2(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_log2"))
+def log2(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.log2` to 8192 ULP.
 
     Examples
@@ -96,8 +101,8 @@ def log2(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_log10")
-def log10(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_log10"))
+def log10(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.log10` to 8192 ULP.
 
     Examples
@@ -107,8 +112,10 @@ def log10(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_powr")
-def powr(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_powr"))
+def powr(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return `lanewise.powr` to 8192 ULP.
 
     Examples
@@ -118,8 +125,10 @@ def powr(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_divide")
-def divide(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_divide"))
+def divide(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return ``x / y`` to 8192 ULP.
 
     Examples
@@ -129,8 +138,8 @@ def divide(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_recip")
-def recip(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_recip"))
+def recip(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``1 / x`` to 8192 ULP.
 
     Examples
@@ -140,8 +149,8 @@ def recip(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_sqrt")
-def sqrt(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_sqrt"))
+def sqrt(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.sqrt` to 8192 ULP.
 
     Examples
@@ -151,8 +160,8 @@ def sqrt(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "approx_rsqrt")
-def rsqrt(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(only_float32, Math("approx_rsqrt"))
+def rsqrt(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `lanewise.rsqrt` to 8192 ULP.
 
     Examples

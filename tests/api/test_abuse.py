@@ -82,7 +82,7 @@ def test_public_functions(rng, rounds):
                 keywords[name] = random_argument(rng, odd)
         with suppress(*REFUSALS):
             result = function(*args, **keywords)
-            assert isinstance(result, np.ndarray | tuple) or result is keywords["out"]
+            assert isinstance(result, np.ndarray | np.generic | tuple) or result is keywords["out"]
             answered += 1
     assert answered
 

@@ -164,7 +164,7 @@ def test_a_result_too_large_for_memory(length):
     [
         lambda: lw.add(1),
         lambda: lw.add(a=1, b=2),
-        lambda: lw.add(1, 2, where=True),
+        lambda: lw.add(1, 2, casting="no"),
         lambda: lw.exp(1, 2, 3, 4, 5, 6, 7, 8),
     ],
 )

@@ -81,7 +81,17 @@ def test_ways_to_name_a_dtype(spec):
     assert_same(lw.cast([1, 2], spec), np.float32([1, 2]))
 
 
+def held_by(working, x):
+    """Without the values that affine computes more exactly; test_lost_digits.py has those."""
+    if x.dtype.kind in "ui" and working == np.float64:
+        x >>= max(8 * x.itemsize - 24, 0)
+    elif x.itemsize == 8 and x.dtype.kind == "f":
+        x[(abs(x) < 1e-37) | (abs(x) > 1e38)] = 0
+    return x
+
+
 @pytest.mark.usefixtures("each_variant")
+@np.errstate(all="ignore")
 def test_affine(rng, rounds):
     for _ in rounds(100):
         shape, source, target = random_shape(rng, most=300), pick(rng, NUMERIC), pick(rng, NUMERIC)
@@ -89,14 +99,17 @@ def test_affine(rng, rounds):
             continue
         narrow = all(dtype.itemsize <= 2 or dtype == np.float32 for dtype in (source, target))
         working = np.dtype(np.float32 if narrow else np.float64)
-        x = random_array(rng, shape, source)
+        x = held_by(working, random_array(rng, shape, source))
         scale, bias = (
-            pick(rng, [rng.normal(), random_array(rng, shape, pick(rng, NUMERIC))])
+            pick(
+                rng, [rng.normal(), held_by(working, random_array(rng, shape, pick(rng, NUMERIC)))]
+            )
             for _ in range(2)
         )
         clamp = pick(rng, [None, (-3.5, 100), (None, 0.0)])
-        fused = reference.fma(*(reference.cast(np.asarray(v), working) for v in (x, scale, bias)))
-        expected = reference.cast(reference.clamped(fused, clamp), target)
+        a, b, c = (reference.cast(np.asarray(v), working) for v in (x, scale, bias))
+        inside = (-3, 100) if clamp == (-3.5, 100) and target.kind in "ui" else clamp
+        expected = reference.cast(reference.clamped(np.asarray(a * b + c), inside), target)
         how = pick(rng, [{"dtype": target}, {"out": relaid(rng, np.zeros_like(expected))}])
         result = lw.affine(x, scale, bias, clamp=clamp, **how)
         assert_same(result, expected, describe(x, scale, bias, clamp))

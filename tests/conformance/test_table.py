@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from conformance.fakes import correct
 from lanewise.conformance import find_row, rows, thresholds
+from lanewise._planner.formulas.math import Math
 from lanewise.conformance.formats import DTYPES, Format, widen
 from lanewise.conformance.inputs import sample_blocks, sweep_blocks
 from lanewise.conformance.judge import DOUBT
@@ -39,7 +40,8 @@ def test_every_math_function_has_a_row():
         prefix + name
         for prefix, module in (("", lw), ("approx.", lw.approx))
         for name in dir(module)
-        if isinstance(getattr(module, name), lw._core.Math) and not name.startswith("_")
+        if isinstance(function := getattr(module, name), lw._core.Function)
+        and isinstance(function.operation.formula, Math)
     }
     assert public | {"make_nan"} == {row.name for row in rows()}
     accurate = {name for name in public if not name.startswith("approx.")}

@@ -72,8 +72,8 @@ def random_array(rng, shape, dtype):
 
 def assert_same(actual, expected, context=""):
     """The same shape, dtype and bits, but for byte order and a NaN's sign and payload."""
-    assert isinstance(actual, np.ndarray), context
-    expected = np.asarray(expected)
+    assert isinstance(actual, np.ndarray | np.generic), context
+    actual, expected = np.asarray(actual), np.asarray(expected)
     assert (actual.shape, actual.dtype.name) == (expected.shape, expected.dtype.name), context
     actual, expected = (x.astype(x.dtype.name, order="C").ravel() for x in (actual, expected))
     bits = f"u{actual.itemsize}"

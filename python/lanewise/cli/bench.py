@@ -81,7 +81,9 @@ def _functions(texts: list[str]) -> list[str]:
 
 def _dtypes(texts: list[str]) -> list[np.dtype[Any]]:
     every = [name for name in SHORT_NAMES if name != "bf16" or find_spec("ml_dtypes")]
-    return list(dict.fromkeys(map(parse_dtype, options.words("--dtype", texts, every))))
+    # Here u8 counts bits, as in the kernels' names.
+    names = [SHORT_NAMES.get(word, word) for word in options.words("--dtype", texts, every)]
+    return list(dict.fromkeys(map(parse_dtype, names)))
 
 
 def _sizes(texts: list[str]) -> list[int]:

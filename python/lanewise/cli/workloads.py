@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 import lanewise as lw
-from lanewise._core import Arithmetic
 from lanewise.conformance import find_row, rows
 from lanewise.conformance.formats import Array, Arrays
 
@@ -131,7 +130,11 @@ def _math(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
 
 def makers() -> dict[str, Callable[[int, np.dtype[Any]], Iterator[Workload]]]:
     """For each public function, what gives its workloads at a size and dtype."""
-    arithmetic = [name for name, item in vars(lw).items() if isinstance(item, Arithmetic)]
+    arithmetic = [
+        name
+        for name, item in vars(lw).items()
+        if getattr(item, "parameters", ())[:3] == ("a", "b", "clamp")
+    ]
     return {
         **{name: partial(_arithmetic, name) for name in arithmetic},
         "clip": _clip,

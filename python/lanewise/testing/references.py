@@ -1,16 +1,13 @@
 """What each kernel outside the math set must return, computed without any of the kernels."""
 
-import math
 import operator
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from lanewise._dtypes import SHORT_NAMES, parse_dtype
-from lanewise.conformance import float64_references
 from lanewise.conformance.formats import Array
 from lanewise.testing import vocabulary
 from lanewise.testing.numbers import (
@@ -81,32 +78,16 @@ def _skipping(function: Callable[[Array, Array], Array], side: int) -> Formula:
     return formula
 
 
-def _where(dtype: DType, condition: Array, x: Array, other: Array) -> Array:
-    return np.where(condition == 0, other, x)
-
-
 def _cast(to: str, dtype: DType, x: Array) -> Array:
-    return converted(x, parse_dtype(to))
-
-
-def _fma_float64(x: float, y: float, z: float) -> float:
-    if not (math.isfinite(x) and math.isfinite(y)) or x == 0 or y == 0:
-        return x * y + z
-    if not math.isfinite(z):
-        return z
-    total = Fraction(x) * Fraction(y) + Fraction(z)
-    try:
-        return float(total)
-    except OverflowError:
-        return math.inf if total > 0 else -math.inf
+    return converted(x, parse_dtype(SHORT_NAMES[to]))
 
 
 def _affine(to: str, dtype: DType, x: Array, scale: Array, bias: Array, *bounds: Array) -> Array:
     if dtype == np.float64:
-        y = np.array(list(map(_fma_float64, x.tolist(), scale.tolist(), bias.tolist())))
+        y = x * scale + bias
     else:
-        y = exact(float64_references.fma(x.astype(np.float64), scale, bias).astype(np.float32))
-    return converted(_clamp(y, *bounds), parse_dtype(to))
+        y = exact(x.astype("f4") * scale.astype("f4") + bias.astype("f4"))
+    return converted(_clamp(y, *bounds), parse_dtype(SHORT_NAMES[to]))
 
 
 def _formulas() -> dict[str, Formula]:
@@ -127,8 +108,6 @@ def _formulas() -> dict[str, Formula]:
         **{f"{name}{count}": binary[name] for name in ("min", "max") for count in range(3, 10)},
         **{f"min{count}_skip": _skipping(_minimum, 1) for count in range(2, 10)},
         **{f"max{count}_skip": _skipping(_maximum, 0) for count in range(2, 10)},
-        "kept": lambda dtype, x, skip: exact(~_is_skipped(x, skip)),
-        "where_kept": _where,
         "clamp": lambda dtype, x, lo, hi: _clamp(x, lo, hi),
     }
     return {

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from lanewise._core import Kernel
 from lanewise._dispatch import variants
 from lanewise._dtypes import parse_dtype
 from lanewise._kernels import kernels
+from lanewise._raw import RawKernel
 from lanewise.conformance import Row
 from lanewise.conformance.formats import Array, Arrays
 from lanewise.testing.accuracy import find_math_row
@@ -59,7 +59,7 @@ def _as_tuple(results: Any) -> tuple[Any, ...]:
 
 
 @cache
-def _scalar_kernels() -> dict[tuple[str, DType], Kernel]:
+def _scalar_kernels() -> dict[tuple[str, DType], RawKernel]:
     return {(kernel.op, kernel.dtype): kernel for kernel in kernels(variant="scalar")}
 
 

@@ -200,11 +200,9 @@ class KernelTester:
         constants = self._drawn_constants(subject, rng)
         inputs = self._drawn_inputs(subject, max(sizes), rng)
         # Chance alone would hardly ever give the value that these kernels look for.
-        if subject.op == "kept" or subject.op.endswith("_skip"):
+        if subject.op.endswith("_skip"):
             for x in inputs:
                 x[rng.random(len(x)) < 0.6] = constants[0]
-        elif subject.op == "where_kept":
-            inputs[0][rng.random(max(sizes)) < 0.5] = 0
         for k in aliasing.inputs[1:]:
             inputs[k] = inputs[aliasing.inputs[0]].view(subject.inputs[k])
 

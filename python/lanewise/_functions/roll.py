@@ -1,21 +1,24 @@
 """Circular shifts."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import SupportsIndex
 
-from lanewise._core import Roll
-from lanewise._native import native
-from lanewise._types import Array
+from lanewise._functions.annotations import Array, Result
+from lanewise._functions.declare import declare
+from lanewise._operation import Kind
+from lanewise._roll import Roll
 
 
-@native(Roll)
+@declare(Roll, kind=Kind.SHIFT)
 def roll(
     x: Array,
     shift: SupportsIndex | Sequence[SupportsIndex],
     axis: SupportsIndex | Sequence[SupportsIndex] | None = None,
     *,
-    out: Array | None = None,
-) -> Array:
+    out: Array = None,
+) -> Result:
     """Shift the elements along any number of axes, in one pass. Those that leave come back in.
 
     Parameters

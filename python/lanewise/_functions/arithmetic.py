@@ -1,15 +1,34 @@
 """Arithmetic with a fused clamp, and the minimum and maximum of many arrays."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import SupportsFloat
+from typing import Any
 
-from lanewise._core import Arithmetic, Clip, Extremum
-from lanewise._native import native
-from lanewise._types import Array, Clamp
+from lanewise._core import Side
+from lanewise._functions.annotations import Array, Clamp, DType, Result
+from lanewise._functions.declare import elementwise
+from lanewise._operation import Kind
+from lanewise._planner.formulas import arithmetic
+from lanewise._planner.formulas.extrema import Extremum
+from lanewise._planner.promotion import (
+    any_type,
+    numbers,
+    quotient,
+)
 
 
-@native(Arithmetic, "add")
-def add(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None) -> Array:
+@elementwise(numbers, arithmetic.add)
+def add(
+    a: Array,
+    b: Array,
+    /,
+    *,
+    clamp: Clamp = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return ``a + b``, clamped in the same pass if asked.
 
     Parameters
@@ -19,6 +38,10 @@ def add(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None)
     clamp : (lo, hi), optional
         Scalars, or None for no bound: the result is ``minimum(maximum(a + b, lo), hi)``. Integers
         wrap without a clamp; with one, the exact result is clamped and nothing wraps.
+    dtype : dtype, optional
+        The dtype to compute in, and so the result's. The operands are converted to it first.
+    where : array_like of bool, optional
+        Where it is False, `out` keeps what it holds. It needs `out`.
     out : array, optional
         Receives the result. It has exactly the result's shape and dtype, and may overlap `a` and
         `b` in any way.
@@ -32,8 +55,17 @@ def add(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None)
     """
 
 
-@native(Arithmetic, "sub")
-def subtract(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None) -> Array:
+@elementwise(numbers, arithmetic.subtract)
+def subtract(
+    a: Array,
+    b: Array,
+    /,
+    *,
+    clamp: Clamp = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return ``a - b``. The parameters are those of `add`.
 
     Examples
@@ -43,8 +75,17 @@ def subtract(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = 
     """
 
 
-@native(Arithmetic, "mul")
-def multiply(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None) -> Array:
+@elementwise(numbers, arithmetic.multiply)
+def multiply(
+    a: Array,
+    b: Array,
+    /,
+    *,
+    clamp: Clamp = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return ``a * b``. The parameters are those of `add`.
 
     Examples
@@ -54,8 +95,17 @@ def multiply(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = 
     """
 
 
-@native(Arithmetic, "div")
-def divide(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None) -> Array:
+@elementwise(quotient, arithmetic.divide)
+def divide(
+    a: Array,
+    b: Array,
+    /,
+    *,
+    clamp: Clamp = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return ``a / b``, in float64 for integers. The parameters are those of `add`.
 
     Examples
@@ -65,8 +115,17 @@ def divide(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = No
     """
 
 
-@native(Arithmetic, "min")
-def minimum(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None) -> Array:
+@elementwise(any_type, arithmetic.minimum)
+def minimum(
+    a: Array,
+    b: Array,
+    /,
+    *,
+    clamp: Clamp = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return the lesser of `a` and `b`: NaN if either is, and -0 rather than +0.
 
     The parameters are those of `add`; bool is allowed too.
@@ -78,8 +137,17 @@ def minimum(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = N
     """
 
 
-@native(Arithmetic, "max")
-def maximum(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None) -> Array:
+@elementwise(any_type, arithmetic.maximum)
+def maximum(
+    a: Array,
+    b: Array,
+    /,
+    *,
+    clamp: Clamp = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return the greater of `a` and `b`: NaN if either is, and +0 rather than -0.
 
     The parameters are those of `add`; bool is allowed too.
@@ -91,10 +159,17 @@ def maximum(a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = N
     """
 
 
-@native(Arithmetic, "sqrdiff")
+@elementwise(numbers, arithmetic.squared_difference)
 def squared_difference(
-    a: Array, b: Array, /, *, clamp: Clamp = None, out: Array | None = None
-) -> Array:
+    a: Array,
+    b: Array,
+    /,
+    *,
+    clamp: Clamp = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return ``(a - b) * (a - b)`` in the result's dtype. The parameters are those of `add`.
 
     Examples
@@ -104,8 +179,23 @@ def squared_difference(
     """
 
 
-@native(Clip)
-def clip(x: Array, lo: Array | None, hi: Array | None, /, *, out: Array | None = None) -> Array:
+@elementwise(
+    any_type, arithmetic.clip, synonyms={"min": "lo", "max": "hi", "a_min": "lo", "a_max": "hi"}
+)
+def clip(
+    x: Array,
+    lo: Array = None,
+    hi: Array = None,
+    /,
+    *,
+    min: Array = None,
+    max: Array = None,
+    a_min: Array = None,
+    a_max: Array = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
     """Return ``minimum(maximum(x, lo), hi)``: NaN survives, and crossed bounds give `hi`.
 
     Parameters
@@ -113,7 +203,9 @@ def clip(x: Array, lo: Array | None, hi: Array | None, /, *, out: Array | None =
     x, lo, hi : array_like
         They broadcast and promote together. A bound may be None, or a Python scalar beyond the
         dtype's range on the side where it limits nothing.
-    out : array, optional
+    min, max, a_min, a_max : array_like, optional
+        NumPy's names for the bounds.
+    dtype, where, out : optional
         As in `add`.
 
     Examples
@@ -123,23 +215,25 @@ def clip(x: Array, lo: Array | None, hi: Array | None, /, *, out: Array | None =
     """
 
 
-@native(Extremum, "min")
+@elementwise(any_type, Extremum("min", Side.ABOVE), kind=Kind.FOLD)
 def min_n(
     arrays: Iterable[Array],
     /,
     *,
-    skip: SupportsFloat | None = None,
+    skip: Any = None,
     clamp: Clamp = None,
-    out: Array | None = None,
-) -> Array:
+    out: Array = None,
+) -> Result:
     """Return the elementwise minimum of any number of arrays, reading each of them once.
 
     Parameters
     ----------
     arrays : iterable of array_like
-        One or more arrays or scalars. They broadcast and promote together.
+        One or more arrays or scalars. They broadcast and promote together. A generator is
+        consumed as it goes: each item is read before the next is asked for.
     skip : scalar, optional
         Elements equal to it, in their own array's dtype, are ignored; ``np.nan`` ignores NaNs.
+        ``np.ma.masked`` and ``pd.NA`` ignore what is masked or missing.
         Where every element is ignored the result is `skip`, unclamped.
     clamp, out : optional
         As in `add`.
@@ -151,15 +245,15 @@ def min_n(
     """
 
 
-@native(Extremum, "max")
+@elementwise(any_type, Extremum("max", Side.BELOW), kind=Kind.FOLD)
 def max_n(
     arrays: Iterable[Array],
     /,
     *,
-    skip: SupportsFloat | None = None,
+    skip: Any = None,
     clamp: Clamp = None,
-    out: Array | None = None,
-) -> Array:
+    out: Array = None,
+) -> Result:
     """Return the elementwise maximum of any number of arrays. The parameters are those of `min_n`.
 
     Examples

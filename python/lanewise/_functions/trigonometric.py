@@ -1,12 +1,17 @@
 """Trigonometric functions and their inverses."""
 
-from lanewise._core import Math
-from lanewise._native import native
-from lanewise._types import Array, Pair
+from __future__ import annotations
+
+from lanewise._functions.annotations import Array, DType, OutPair, Pair, Result
+from lanewise._functions.declare import elementwise
+from lanewise._planner.formulas.math import Math
+from lanewise._planner.promotion import (
+    floats,
+)
 
 
-@native(Math, "acos")
-def acos(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("acos"))
+def acos(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the arc cosine, in [0, pi].
 
     Examples
@@ -16,8 +21,8 @@ def acos(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "acospi")
-def acospi(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("acospi"))
+def acospi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``acos(x) / pi``.
 
     Examples
@@ -27,8 +32,8 @@ def acospi(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "asin")
-def asin(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("asin"))
+def asin(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the arc sine, in [-pi/2, pi/2].
 
     Examples
@@ -38,8 +43,8 @@ def asin(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "asinpi")
-def asinpi(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("asinpi"))
+def asinpi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``asin(x) / pi``.
 
     Examples
@@ -49,8 +54,8 @@ def asinpi(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "atan")
-def atan(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("atan"))
+def atan(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the arc tangent, in [-pi/2, pi/2].
 
     Examples
@@ -60,8 +65,8 @@ def atan(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "atanpi")
-def atanpi(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("atanpi"))
+def atanpi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``atan(x) / pi``.
 
     Examples
@@ -71,8 +76,10 @@ def atanpi(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "atan2")
-def atan2(y: Array, x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("atan2"))
+def atan2(
+    y: Array, x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return the angle of the point (x, y), in [-pi, pi].
 
     Examples
@@ -82,8 +89,10 @@ def atan2(y: Array, x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "atan2pi")
-def atan2pi(y: Array, x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("atan2pi"))
+def atan2pi(
+    y: Array, x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return ``atan2(y, x) / pi``.
 
     Examples
@@ -93,8 +102,8 @@ def atan2pi(y: Array, x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "sin")
-def sin(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("sin"))
+def sin(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the sine of an angle in radians, however large.
 
     Examples
@@ -104,8 +113,8 @@ def sin(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "cos")
-def cos(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("cos"))
+def cos(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the cosine of an angle in radians, however large.
 
     Examples
@@ -115,8 +124,8 @@ def cos(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "tan")
-def tan(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("tan"))
+def tan(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the tangent of an angle in radians, however large.
 
     Examples
@@ -126,8 +135,8 @@ def tan(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "sincos")
-def sincos(x: Array, /, *, out: Pair | None = None) -> Pair:
+@elementwise(floats, Math("sincos"), nout=2)
+def sincos(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None) -> Pair:
     """Return ``(sin(x), cos(x))``, with the same bits, in less time.
 
     Examples
@@ -137,8 +146,8 @@ def sincos(x: Array, /, *, out: Pair | None = None) -> Pair:
     """
 
 
-@native(Math, "sinpi")
-def sinpi(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("sinpi"))
+def sinpi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``sin(pi * x)``; at an integer, a zero with the sign of `x`.
 
     Examples
@@ -148,8 +157,8 @@ def sinpi(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "cospi")
-def cospi(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("cospi"))
+def cospi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``cos(pi * x)``; halfway between integers, +0.
 
     Examples
@@ -159,8 +168,8 @@ def cospi(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "tanpi")
-def tanpi(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("tanpi"))
+def tanpi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``tan(pi * x)``; at n + 0.5, +inf for even n and -inf for odd n.
 
     Examples

@@ -1,14 +1,19 @@
 """Math functions whose results are exact or correctly rounded."""
 
-from numpy.typing import DTypeLike
+from __future__ import annotations
 
-from lanewise._core import MakeNan, Math
-from lanewise._native import native
-from lanewise._types import Array, Pair
+from lanewise._functions.annotations import Array, DType, OutPair, Pair, Result
+from lanewise._functions.declare import elementwise
+from lanewise._planner.formulas.math import Math
+from lanewise._planner.promotion import (
+    chosen_float,
+    float_and_integer,
+    floats,
+)
 
 
-@native(Math, "ceil")
-def ceil(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("ceil"))
+def ceil(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `x` rounded up.
 
     Examples
@@ -18,8 +23,8 @@ def ceil(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "floor")
-def floor(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("floor"))
+def floor(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `x` rounded down.
 
     Examples
@@ -29,8 +34,8 @@ def floor(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "trunc")
-def trunc(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("trunc"))
+def trunc(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `x` rounded towards zero.
 
     Examples
@@ -40,8 +45,8 @@ def trunc(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "rint")
-def rint(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("rint"))
+def rint(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `x` rounded to nearest, with ties to even.
 
     Examples
@@ -51,8 +56,10 @@ def rint(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "round_away")
-def round_away(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("round_away"))
+def round_away(
+    x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return `x` rounded to nearest, with ties away from zero.
 
     Examples
@@ -62,8 +69,8 @@ def round_away(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "fract")
-def fract(x: Array, /, *, out: Pair | None = None) -> Pair:
+@elementwise(floats, Math("fract"), nout=2)
+def fract(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None) -> Pair:
     """Return ``(x - floor(x), floor(x))``, with the fraction kept below 1.
 
     Examples
@@ -73,8 +80,8 @@ def fract(x: Array, /, *, out: Pair | None = None) -> Pair:
     """
 
 
-@native(Math, "modf")
-def modf(x: Array, /, *, out: Pair | None = None) -> Pair:
+@elementwise(floats, Math("modf"), nout=2)
+def modf(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None) -> Pair:
     """Return the fraction and the whole part, both with the sign of `x`.
 
     Examples
@@ -84,8 +91,10 @@ def modf(x: Array, /, *, out: Pair | None = None) -> Pair:
     """
 
 
-@native(Math, "fmod")
-def fmod(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("fmod"))
+def fmod(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return ``x - trunc(x / y) * y``, exactly.
 
     Examples
@@ -95,8 +104,10 @@ def fmod(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "remainder_ieee")
-def remainder_ieee(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("remainder_ieee"))
+def remainder_ieee(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return ``x - rint(x / y) * y``, exactly.
 
     Examples
@@ -106,8 +117,10 @@ def remainder_ieee(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "remquo")
-def remquo(x: Array, y: Array, /, *, out: Pair | None = None) -> Pair:
+@elementwise(floats, Math("remquo"), nout=2)
+def remquo(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None
+) -> Pair:
     """Return `remainder_ieee`, and the quotient's low 7 bits as int32 with the sign of x / y.
 
     Examples
@@ -117,8 +130,8 @@ def remquo(x: Array, y: Array, /, *, out: Pair | None = None) -> Pair:
     """
 
 
-@native(Math, "fabs")
-def fabs(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("fabs"))
+def fabs(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the magnitude.
 
     Examples
@@ -128,8 +141,10 @@ def fabs(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "copysign")
-def copysign(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("copysign"))
+def copysign(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return the magnitude of `x` with the sign of `y`.
 
     Examples
@@ -139,8 +154,10 @@ def copysign(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "fdim")
-def fdim(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("fdim"))
+def fdim(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return ``x - y`` where that is positive, else +0.
 
     Examples
@@ -150,8 +167,10 @@ def fdim(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "fma")
-def fma(x: Array, y: Array, z: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("fma"))
+def fma(
+    x: Array, y: Array, z: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return ``x * y + z``, rounded once.
 
     Examples
@@ -161,8 +180,10 @@ def fma(x: Array, y: Array, z: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "fmin")
-def fmin(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("fmin"))
+def fmin(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return the lesser, ignoring one NaN; -0 is below +0.
 
     Examples
@@ -172,8 +193,10 @@ def fmin(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "fmax")
-def fmax(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("fmax"))
+def fmax(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return the greater, ignoring one NaN; +0 is above -0.
 
     Examples
@@ -183,8 +206,10 @@ def fmax(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "minmag")
-def minmag(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("minmag"))
+def minmag(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return the one of lesser magnitude; on a tie or a NaN, `fmin`.
 
     Examples
@@ -194,8 +219,10 @@ def minmag(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "maxmag")
-def maxmag(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("maxmag"))
+def maxmag(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return the one of greater magnitude; on a tie or a NaN, `fmax`.
 
     Examples
@@ -205,8 +232,8 @@ def maxmag(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "frexp")
-def frexp(x: Array, /, *, out: Pair | None = None) -> Pair:
+@elementwise(floats, Math("frexp"), nout=2)
+def frexp(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None) -> Pair:
     """Return a mantissa of magnitude in [0.5, 1), and the int32 power of 2 that makes it `x`.
 
     Examples
@@ -216,8 +243,10 @@ def frexp(x: Array, /, *, out: Pair | None = None) -> Pair:
     """
 
 
-@native(Math, "ldexp")
-def ldexp(x: Array, n: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(float_and_integer, Math("ldexp"))
+def ldexp(
+    x: Array, n: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return ``x * 2 ** n`` for integers `n`, rounded once.
 
     Examples
@@ -227,8 +256,8 @@ def ldexp(x: Array, n: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "logb")
-def logb(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("logb"))
+def logb(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``floor(log2(abs(x)))``, exactly.
 
     Examples
@@ -238,8 +267,8 @@ def logb(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "ilogb")
-def ilogb(x: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("ilogb"))
+def ilogb(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `logb` as int32: the least int32 for 0, the greatest for infinities and NaN.
 
     Examples
@@ -249,8 +278,10 @@ def ilogb(x: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(Math, "nextafter")
-def nextafter(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
+@elementwise(floats, Math("nextafter"))
+def nextafter(
+    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return the next float after `x` in the direction of `y`.
 
     Examples
@@ -260,8 +291,10 @@ def nextafter(x: Array, y: Array, /, *, out: Array | None = None) -> Array:
     """
 
 
-@native(MakeNan, "make_nan")
-def make_nan(code: Array, /, *, dtype: DTypeLike | None = None, out: Array | None = None) -> Array:
+@elementwise(chosen_float, Math("make_nan"))
+def make_nan(
+    code: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
     """Return quiet NaNs with the unsigned `code` in their payload; `dtype` is float32 if None.
 
     Examples

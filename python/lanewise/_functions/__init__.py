@@ -1,0 +1,1 @@
+"""The declarations of the public functions: a record, a signature and a docstring each."""

@@ -1,0 +1,36 @@
+"""The types in the public signatures."""
+
+from collections.abc import Sequence
+from typing import Any, ParamSpec, Protocol, SupportsFloat, TypeAlias, TypeVar, overload
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+# An array, a scalar, a list, or another library's array: too open a set to spell out.
+Array: TypeAlias = Any
+Clamp: TypeAlias = tuple[SupportsFloat | None, SupportsFloat | None] | None
+DType: TypeAlias = DTypeLike | None
+Scalar: TypeAlias = SupportsFloat | None
+OutPair: TypeAlias = tuple[Array, Array] | None
+
+# What NumPy arrays give.
+Result: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Pair: TypeAlias = tuple[Result, Result]
+
+P = ParamSpec("P")
+R_co = TypeVar("R_co", covariant=True)
+
+
+class Public(Protocol[P, R_co]):
+    """A public function. Other libraries' arrays give their own types, which count as Any."""
+
+    __name__: str
+
+    @overload
+    def __call__(
+        self, x: Result | Sequence[Result], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R_co: ...
+    @overload
+    def __call__(self, x: float, y: Result, /, *args: Any, **kwargs: Any) -> R_co: ...
+    @overload
+    def __call__(self, x: object, /, *args: P.args, **kwargs: P.kwargs) -> Any: ...

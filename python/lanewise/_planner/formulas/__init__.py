@@ -1,0 +1,1 @@
+"""The formulas of the operations: how each is made of steps."""

@@ -1,0 +1,3 @@
+from lanewise._core import Function
+
+class Roll(Function): ...

@@ -1,0 +1,41 @@
+# A function of any number of arrays, such as min_n.
+from collections import deque
+
+from lanewise import _iterables
+
+# Their items are all there already, so they can be read in one pass.
+cdef tuple COLLECTIONS = (list, tuple, deque, type({}.values()), np.ndarray)
+
+
+cdef bint yields_values(given) except -1:
+    """A dict or a DataFrame would yield its labels."""
+    return np.iterable(given) and (not hasattr(given, "keys") or getattr(given, "ndim", 0) == 1)
+
+
+cdef bint stands_for_missing(skip) except -1:
+    return not is_plainly_plain(skip) and type(skip).__name__ in ("MaskedConstant", "NAType")
+
+
+@cython.final
+cdef class Fold(Elementwise):
+    """(arrays, skip, ..., out)"""
+
+    cdef object dispatch(self, PyObject **arguments):
+        given = <object>arguments[0]
+        if type(given) is not list and type(given) is not tuple:
+            if not yields_values(given):
+                raise TypeError(
+                    f"arrays is of type {type(given).__name__}, expected an iterable of arrays"
+                )
+            if not isinstance(given, COLLECTIONS):
+                given = _iterables.condensed(self, given, <object>arguments[1])
+        # A tuple of our own keeps the arrays alive, whatever other threads do to a list.
+        arrays = tuple(given)
+        if not arrays:
+            raise ValueError("arrays is empty, expected at least one array")
+        arguments[0] = <PyObject *>arrays
+        cdef PyObject **operands = PySequence_Fast_ITEMS(arrays)
+        if (are_plain(operands, len(arrays)) and are_plain(&arguments[self.last], 1)
+                and not stands_for_missing(<object>arguments[1])):
+            return self.apply(operands, len(arrays), arguments)
+        return self.delegate(arguments)

@@ -1,0 +1,194 @@
+# Binding a plan to arrays, and running it. `arrays` has one item for each of the plan's inputs and
+# outputs, which is NULL where an input is a constant.
+
+
+cdef extern from "numpy/ufuncobject.h":
+    int PyUFunc_GiveFloatingpointErrors(const char *name, int errors) except -1
+    enum:
+        NPY_FPE_DIVIDEBYZERO, NPY_FPE_OVERFLOW
+
+cdef struct Binding:
+    PyArray **arrays
+    const c.lw_scalar *constants
+    size_t first_given, given  # these outputs are the caller's, and may overlap the inputs
+    bint cold_outputs
+
+
+cdef object compact(array):
+    """What a view repeats by broadcasting, once."""
+    return array[tuple([slice(None if stride else 1) for stride in array.strides])]
+
+
+cdef object copied(array):
+    cdef bint reused
+    copy = new_result_like(<PyArray *>array, array.dtype, &reused)
+    cnp.PyArray_CopyInto(copy, array)
+    return copy
+
+
+cdef inline list separate(Call *call, Plan plan, Binding *binding, c.lw_operand *operands):
+    """Keep the outputs from changing inputs before they are read.
+
+    Returns None, or pairs of an output and the array that stands in for it.
+    """
+    cdef list detours = None, images, clashes
+    cdef size_t output, input
+    cdef PyArray *out
+    cdef Span written
+    cdef Overlap found
+    for output in range(binding.first_given, binding.first_given + binding.given):
+        out = binding.arrays[output]
+        written = span_of(out)
+        images = images_in_mapping(binding.arrays, plan.plan.inputs, out)
+        clashes = None
+        for input in range(plan.plan.inputs):
+            if binding.arrays[input] == NULL:
+                continue
+            found = overlap_through(
+                None if images is None else images[input], binding.arrays[input], out, written
+            )
+            if found == SAME_VIEW:
+                binding.cold_outputs = False
+                operands[output].deferred |= plan.ports[input].step > plan.ports[output].step
+            elif found == PARTIAL:
+                clashes = clashes or []
+                clashes.append(input)
+        if clashes is not None:
+            detours = avoid_clashes(call, binding, clashes, output, detours)
+    return detours
+
+
+cdef list avoid_clashes(Call *call, Binding *binding, list inputs, size_t output, list detours):
+    """Copy the inputs or, if that is less, make the result elsewhere."""
+    cdef bint reused
+    cdef size_t input
+    out = <object>binding.arrays[output]
+    views = [compact(<object>binding.arrays[input]) for input in inputs]
+    if sum([view.nbytes for view in views]) <= out.nbytes:
+        for input, view in zip(inputs, views):
+            binding.arrays[input] = <PyArray *>keep(call, copied(view))
+        return detours
+    stand_in = new_result_like(<PyArray *>out, out.dtype, &reused)
+    binding.arrays[output] = <PyArray *>stand_in
+    return [*(detours or ()), (out, stand_in)]
+
+
+cdef inline void bind_operand(Call *call, PyArray *array, c.lw_operand *operand) noexcept:
+    cdef int dim
+    operand.data = array_data(array)
+    operand.swapped = array_is_swapped(array)
+    if call.is_flat:
+        operand.strides[0] = operand.size
+    else:
+        for dim in range(call.ndim):
+            operand.strides[dim] = stride_from_end(array, dim)
+
+
+cdef inline int run_program(c.lw_program *program) except -1:
+    cdef size_t work = c.lw_work(program)
+    cdef bint done
+    if work < c.LW_PARALLEL_WORK:
+        done = c.lw_run(program, work)
+    else:
+        with nogil:
+            done = c.lw_run(program, work)
+    if not done:
+        raise MemoryError("no room for this thread's scratch memory")
+    return 0
+
+
+cdef inline int run_plan(Call *call, Plan plan, Binding *binding) except -1:
+    """Run it on the call's shape, and return the faults that its kernels report."""
+    cdef c.lw_program program
+    cdef size_t count = plan.plan.inputs + plan.plan.outputs, index
+    cdef ptrdiff_t size = 1
+    cdef int dim
+    for dim in range(call.ndim):
+        program.shape[dim] = call.shape[call.ndim - 1 - dim]
+        size *= program.shape[dim]
+    if size == 0:
+        return 0
+    program.ndim = call.ndim
+    if call.is_flat:
+        program.ndim = 1
+        program.shape[0] = size
+
+    cdef c.lw_operand *operands = <c.lw_operand *>reserve(
+        call, count * (sizeof(c.lw_operand) + program.ndim * sizeof(ptrdiff_t))
+    )
+    cdef ptrdiff_t *strides = <ptrdiff_t *>(operands + count)
+    for index in range(count):
+        operands[index].strides = strides + index * program.ndim
+        operands[index].size = size_of[plan.ports[index].type]
+        operands[index].deferred = False
+    cdef list detours = separate(call, plan, binding, operands) if binding.given else None
+    for index in range(count):
+        if binding.arrays[index] != NULL:
+            bind_operand(call, binding.arrays[index], &operands[index])
+        else:
+            operands[index].data = <char *>&binding.constants[plan.ports[index].constant]
+            operands[index].swapped = False
+            for dim in range(program.ndim):
+                operands[index].strides[dim] = 0
+
+    program.plan = &plan.plan
+    program.operands = operands
+    program.constants = binding.constants
+    program.movers = &movers[call.variant]
+    program.cold_outputs = binding.cold_outputs
+    program.faults = 0
+    run_program(&program)
+    if detours is not None:
+        for out, stand_in in detours:
+            cnp.PyArray_CopyInto(out, stand_in)
+    return program.faults
+
+
+cdef int report_faults(str name, int faults) except -1:
+    """Warn or raise, as numpy.errstate says."""
+    return PyUFunc_GiveFloatingpointErrors(
+        name.encode(),
+        (NPY_FPE_DIVIDEBYZERO if faults & c.LW_DIVIDED_BY_ZERO else 0)
+        | (NPY_FPE_OVERFLOW if faults & c.LW_OVERFLOWED else 0),
+    )
+
+
+cdef dict cast_plans = {}
+
+
+cdef object cast_array(int variant, PyArray *array, int source, int target):
+    cdef Kernel kernel
+    key = variant, source, target
+    if key not in cast_plans:
+        kernel = Kernel.__new__(Kernel)
+        kernel.kernel = casts[variant][source][target]
+        cast_plans[key] = Plan([(source, -1)], [(kernel, (0,), (1,), 0, ())], [(target, 1)], 0)
+    cdef bint reused
+    result = new_result_like(array, dtype_of(target), &reused)
+    cdef PyArray *arrays[2]
+    cdef c.lw_scalar no_constants[c.LW_MAX_CONSTANTS]
+    arrays[:] = [array, <PyArray *>result]
+    cdef Binding binding = Binding(&arrays[0], &no_constants[0], 0, 0, False)
+    cdef Call call
+    begin_call(&call, None, variant)
+    try:
+        add_shape(&call, array_shape(array), array_ndim(array))
+        call.is_flat = is_contiguous(array)
+        run_plan(&call, <Plan>cast_plans[key], &binding)
+    finally:
+        end_call(&call)
+    return result
+
+
+cdef int run_roll(c.lw_roll *roll, int variant, bint in_place, size_t work) except -1:
+    """The C runtime is linked into this module only."""
+    cdef bint done
+    roll.kernels = &roll_kernels[variant]
+    if work < c.LW_PARALLEL_WORK:
+        done = c.lw_roll_in_place(roll) if in_place else c.lw_roll_copy(roll, work)
+    else:
+        with nogil:
+            done = c.lw_roll_in_place(roll) if in_place else c.lw_roll_copy(roll, work)
+    if not done:
+        raise MemoryError("no room for this thread's scratch memory")
+    return 0
