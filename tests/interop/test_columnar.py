@@ -206,7 +206,9 @@ def test_a_polars_out_changes_and_its_clones_do_not(make):
     assert_equal(lw.roll(values, 1, out=out), make(np.roll(values, 1)))
     assert_equal(clone, make(values * 0))
     small = make(np.zeros(values.shape, "u1"))
-    with pytest.raises(TypeError, match=r"out has dtype UInt8, expected Float64.*affine or cast"):
+    with pytest.raises(
+        TypeError, match=r"out has dtype UInt8, expected Float64.*cast or lanewise.affine"
+    ):
         lw.add(x, 1, out=small)
     assert_equal(lw.affine(x, 2, 0, out=small), make((values * 2).astype("u1"), values == 1))
 

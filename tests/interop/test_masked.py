@@ -28,7 +28,7 @@ def test_every_function_joins_the_masks(rng):
         for result, wanted in zip(call(masked) + outs, expected * 2, strict=True):
             assert type(result) is ma.MaskedArray
             assert_same(result.data, wanted, str(call))
-            assert_same(result.mask, np.any(masks, axis=0), str(call))
+            assert_same(result.mask, call.mask(operands, masks), str(call))
 
 
 def test_masks_broadcast_and_scalars_stay_weak():

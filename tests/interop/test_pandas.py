@@ -48,7 +48,7 @@ def test_every_function_keeps_na(rng):
     for call in ELEMENTWISE:
         operands = call.operands(rng)
         nullable = [pd.Series(pd.array(x.ravel())) for x in operands]
-        nullable[-1][3] = pd.NA
+        nullable[0][3] = pd.NA
         for result, wanted in zip(call(nullable), call(operands), strict=True):
             expected = pd.Series(pd.array(wanted.ravel()))
             expected[3] = pd.NA
@@ -239,5 +239,5 @@ def test_a_result_shares_nothing_that_can_change():
 
 
 def test_a_wrong_dtype_of_out_shows_the_way_out():
-    with pytest.raises(TypeError, match="affine or cast"):
+    with pytest.raises(TypeError, match=r"cast or lanewise\.affine"):
         lw.add(A, 0.5, out=A.copy())

@@ -1,27 +1,14 @@
 """A call with its options bound, so that only the arrays are left to pass."""
 
-import enum
 from collections.abc import Sequence
 from typing import Any
 
 from lanewise import _core
 from lanewise._interop.libraries import is_missing_marker
+from lanewise._operation import Kind
 
 # One item for each result. In `outs`, None asks for a new array.
 Results = tuple[Any, ...]
-
-
-class Kind(enum.Enum):
-    ELEMENTWISE = enum.auto()
-    FOLD = enum.auto()
-    SHIFT = enum.auto()
-
-
-KINDS = {"min_n": Kind.FOLD, "max_n": Kind.FOLD, "roll": Kind.SHIFT}
-
-
-def kind_of_function(function: _core.Function) -> Kind:
-    return KINDS.get(function.__name__, Kind.ELEMENTWISE)
 
 
 class BoundCall:
@@ -30,7 +17,7 @@ class BoundCall:
     `where` aligns and broadcasts as an input does, so it travels as the last of the `nin` operands.
     """
 
-    __slots__ = ("function", "has_where", "is_fold", "name", "nin", "nout", "options")
+    __slots__ = ("function", "has_where", "is_fold", "nin", "nout", "operation", "options")
     signature = None
 
     def __init__(
@@ -38,11 +25,11 @@ class BoundCall:
     ) -> None:
         self.function = function
         self.options = options
-        self.name = function.__name__
+        self.operation = function.operation
         self.nin = nin
         self.nout = function.nout
         self.has_where = has_where
-        self.is_fold = kind_of_function(function) is Kind.FOLD
+        self.is_fold = self.operation.kind is Kind.FOLD
 
     @property
     def nargs(self) -> int:
@@ -52,6 +39,9 @@ class BoundCall:
     def __name__(self) -> str:
         # Libraries that know a name such as "add" would run their own add, without the options.
         return f"{self.function.__module__}.{self.function.__name__}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BoundCall, (self.function, self.options, self.nin, self.has_where)
 
     def __repr__(self) -> str:
         return f"<{self.__name__}>"
@@ -63,13 +53,10 @@ class BoundCall:
             return self.function(operands, out=out, **self.options)
         if self.has_where:
             return self.function(*operands[:-1], where=operands[-1], out=out, **self.options)
-        if self.function.__name__ == "cast":
-            return self.function(*operands, self.options.get("dtype"), out=out)
         return self.function(*operands, out=out, **self.options)
 
     def results(self, operands: Sequence[Any], outs: Results | None = None) -> Results:
-        returned = self(*operands, out=outs)
-        return (returned,) if self.nout == 1 else tuple(returned)
+        return self.unpacked(self(*operands, out=outs))
 
     def unpacked(self, returned: Any) -> Results:
         return (returned,) if self.nout == 1 else tuple(returned)
@@ -88,7 +75,7 @@ class BoundCall:
 
     def with_out_dtype(self, dtype: Any) -> "BoundCall":
         """For a result that is made first and stored in `out` later: affine takes out's dtype."""
-        if self.function.__name__ == "affine" and "dtype" not in self.options:
+        if self.operation.dtype_from_out and "dtype" not in self.options:
             return self.with_options(dtype=dtype)
         return self
 

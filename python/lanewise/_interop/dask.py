@@ -10,7 +10,6 @@ import numpy as np
 from dask.array.utils import meta_from_array
 
 from lanewise import _core
-from lanewise._interop import memory
 from lanewise._interop.bound import BoundCall, Results
 from lanewise._interop.deferred import Deferred, Slot, defer
 from lanewise._interop.errors import check_fits, check_out_shape, wrong_out_dtype, wrong_type
@@ -132,9 +131,7 @@ def _roll_lines(call: BoundCall, x: Any) -> Any:
     """Any element of a line may go anywhere in it, so each line is gathered into one chunk."""
     _check_sizes_are_known(x)
     axis, shifts = line_axis(call, x.ndim), call.options["shifts"]
-    if not library_of(shifts):
-        shifts = np.asanyarray(memory.readable("shifts", shifts))
-    shifts = _lazy("shifts", shifts)
+    shifts = _lazy("shifts", np.asarray(shifts) if is_scalar(shifts) else shifts)
     others = tuple(other for other in range(x.ndim) if other != axis)
     check_fits("shifts", shifts.shape, tuple(x.shape[other] for other in others))
     task = partial(_on_chunks, Deferred(call.with_options(shifts=Slot(1), axis=axis), [Slot(0)]))

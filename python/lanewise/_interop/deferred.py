@@ -10,9 +10,6 @@ from lanewise._interop.bound import BoundCall
 from lanewise._interop.libraries import is_instance, is_missing_marker, is_scalar
 from lanewise._interop.scalars import number
 
-# The options that hold no numbers to be read.
-_NAMES = ("dtype", "approximate")
-
 
 class Slot(NamedTuple):
     """Stands for one of the lazy inputs."""
@@ -55,7 +52,8 @@ def defer(
     def option(name: str, given: Any) -> Any:
         if is_instance(given, "xarray", "DataArray", "Variable"):
             given = given.data
-        if is_scalar(given) or name in _NAMES or is_missing_marker(given):
+        is_name = name == "dtype" or isinstance(given, str)
+        if is_name or is_scalar(given) or is_missing_marker(given):
             return given
         if isinstance(given, list | tuple | range) or (
             isinstance(given, np.ndarray) and given.ndim

@@ -10,15 +10,16 @@ from importlib import import_module
 from typing import Any
 
 from lanewise import _core
-from lanewise._interop import memory
-from lanewise._interop.bound import BoundCall, Kind, Results, kind_of_function
+from lanewise._interop import memory, shifts
+from lanewise._interop.bound import BoundCall, Results
 from lanewise._interop.errors import wrong_type
 from lanewise._interop.libraries import LIBRARIES, library_of, library_of_type
+from lanewise._operation import Kind
 
 
 def call(function: _core.Function, arguments: list[Any]) -> Any:
     """Run `function` on its arguments, which come one for each of `function.parameters`."""
-    kind = kind_of_function(function)
+    kind = function.operation.kind
     count = 1 if kind is Kind.SHIFT else function.nin
     operands = list(arguments[0]) if kind is Kind.FOLD else arguments[:count]
     options = {}
@@ -32,7 +33,9 @@ def call(function: _core.Function, arguments: list[Any]) -> Any:
             raise TypeError("where is given without out, expected an out for each result")
         operands.append(options.pop("where"))
     bound = BoundCall(function, options, len(operands), has_where)
-    return run(bound, operands, outs, "shift" if kind is Kind.SHIFT else "apply")
+    if kind is Kind.SHIFT:
+        return run(*shifts.with_shifts_read(bound, operands[0]), outs, "shift")
+    return run(bound, operands, outs)
 
 
 def run(bound: BoundCall, given: Sequence[Any], given_outs: Results, entry: str = "apply") -> Any:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from lanewise import _dtypes
+
 
 def has_units(given: Any) -> bool:
     """Whether it is a quantity of Pint, Astropy or unyt."""
@@ -24,9 +26,7 @@ def not_numeric(name: str, dtype: Any) -> TypeError:
 
 
 def wrong_out_dtype(own: Any, wanted: Any) -> TypeError:
-    return TypeError(
-        f"out has dtype {own}, expected {wanted}: to change the dtype, use affine or cast"
-    )
+    return TypeError(_dtypes.wrong_out_dtype(own, wanted))
 
 
 def check_out_shape(own: tuple[int, ...], wanted: tuple[int, ...]) -> None:

@@ -12,9 +12,12 @@ from lanewise._interop.missing import Part
 
 
 def apply(call: BoundCall, operands: list[Any], outs: Results) -> Results:
-    parts = [split(x) for x in operands]
-    if call.name == "where" or call.skips_missing:  # these choose, and keep the others' dtype
+    if (
+        call.operation.name == "where" or call.skips_missing
+    ):  # these choose, and keep the others' dtype
         parts = [missing.UNTYPED_MISSING if x is masked else split(x) for x in operands]
+    else:
+        parts = [split(x) for x in operands]
     inputs = [x for x in operands[: call.nin - call.has_where] if isinstance(x, MaskedArray)]
     if outs[0] is None and outs[-1] is None:
         return tuple([_new(inputs, *part) for part in missing.compute(call, parts)])

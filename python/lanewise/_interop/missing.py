@@ -13,8 +13,6 @@ Part = tuple[Any, Any]
 
 # A missing value of no type: False promotes with everything and changes nothing.
 UNTYPED_MISSING: Part = (False, np.True_)
-# They warn or raise for some integers in their last operand, which must not come from a hole.
-_CHECK_INTEGERS = frozenset({"divmod", "floor_divide", "fmod", "power", "reciprocal", "remainder"})
 
 
 def compute(call: BoundCall, parts: Sequence[Part], outs: Sequence[Part] = ()) -> list[Part]:
@@ -24,16 +22,16 @@ def compute(call: BoundCall, parts: Sequence[Part], outs: Sequence[Part] = ()) -
     if call.has_where and (unknown := masks.pop()) is not None:
         data[-1] = data[-1] & ~unknown
 
-    name = call.name
     if call.skips_missing:
         call = call.with_options(skip=None)
         data, mask = _without_holes(call, data, masks)
-    elif name == "where":
+    elif call.operation.name == "where":
         mask = _chosen_mask(data[0], *masks[:3])
     else:
         mask = _union(masks)
         last = len(masks) - 1
-        if name in _CHECK_INTEGERS and mask is not None and _is_integer(data[last], masks[last]):
+        # A divisor or an exponent in a hole must not warn or raise.
+        if call.operation.can_fault and mask is not None and _is_integer(data[last], masks[last]):
             data[last] = np.where(mask, np.ones((), np.result_type(data[last])), data[last])
 
     result_masks = [mask] * call.nout
@@ -113,7 +111,7 @@ def _without_holes(call: BoundCall, data: list[Any], masks: list[Any]) -> tuple[
         lowest, highest = (
             (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
         )
-    loser = np.array(highest if call.name == "min_n" else lowest, dtype)
+    loser = np.array(highest if call.operation.name == "min_n" else lowest, dtype)
 
     filled, everywhere = [], np.True_
     for x, mask in zip(data, masks, strict=True):

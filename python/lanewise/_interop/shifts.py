@@ -1,17 +1,42 @@
 """What a roll does, in the terms that other libraries can carry out."""
 
 import operator
+import sys
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 
+from lanewise._interop import memory
 from lanewise._interop.bound import BoundCall
+from lanewise._interop.libraries import is_scalar, library_of
 
 
 def is_by_line(call: BoundCall) -> bool:
     """Whether each line has its own shift, as in roll_each."""
     return "shifts" in call.options
+
+
+def with_shifts_read(call: BoundCall, x: Any) -> tuple[BoundCall, list[Any]]:
+    """Each line's shift as a plain array, unless it is lazy or has labels that x can match."""
+    shifts: Any = call.options.get("shifts")
+    if is_scalar(shifts):
+        return call, [x]
+    library, holder = library_of(shifts), library_of(x)
+    if library == holder and library in ("xarray", "pandas"):
+        return call, [x]
+    if library == "xarray":
+        return with_shifts_read(call.with_options(shifts=shifts.data), x)
+    if library == "dask" and holder in (None, "masked", "dask", "xarray"):
+        if holder in (None, "masked"):
+            x = sys.modules["dask.array"].from_array(np.asanyarray(memory.readable("x", x)).copy())
+        return call, [x]
+    array = np.asanyarray(shifts if library else memory.readable("shifts", shifts))
+    # Libraries turn a column of integers with holes into floats.
+    has_nan = library is not None and array.dtype.kind == "f" and np.isnan(array).any()
+    if has_nan or (library_of(array) == "masked" and np.ma.is_masked(array)):
+        raise ValueError("shifts has missing values, expected an integer for each line")
+    return call.with_options(shifts=np.asarray(array)), [x]
 
 
 def line_axis(call: BoundCall, ndim: int) -> int:

@@ -24,6 +24,8 @@ def apply(call: BoundCall, operands: list[Any], outs: Results) -> Results:
         return _labelled(call, compute, operands)
     if not any(library_of(x) == "xarray" for x in operands):
         return call.results(operands, tuple(_data(out) for out in outs))
+    if call.has_where and not any(library_of(x) == "xarray" for x in [*operands[:-1], *outs]):
+        return call.results([*operands[:-1], operands[-1].data], outs)
     return _into(call, operands, outs)
 
 

@@ -17,6 +17,8 @@ LABELLED = (pd.Series, pd.DataFrame)
 
 
 def apply(call: BoundCall, operands: list[Any], outs: Results) -> Results:
+    if call.has_where and all(library_of(x) != "pandas" for x in [*operands[:-1], *outs]):
+        return call.results([*operands[:-1], columns.to_numpy("where", operands[-1])], outs)
     _check_types(call, operands, outs)
     out = outs[-1] if outs[0] is None else outs[0]
     if out is not None and len(dtypes := set(_dtypes(out))) == 1:
@@ -72,7 +74,7 @@ def _with_shifts_by_label(call: BoundCall, frame: Any) -> BoundCall:
     labels = frame.axes[1 - line_axis(call, 2)]
     if not shifts.index.equals(labels):
         shifts = shifts.loc[labels]
-    return call.with_options(shifts=shifts.to_numpy())
+    return call.with_options(shifts=shifts)
 
 
 def _check_types(call: BoundCall, operands: list[Any], outs: Results) -> None:

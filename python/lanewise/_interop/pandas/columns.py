@@ -97,6 +97,13 @@ def join(storage: int, data: Any, mask: Any) -> Any:
     return _NULLABLE_BY_KIND[data.dtype.kind]._simple_new(data, mask)
 
 
+def to_numpy(name: str, x: Any) -> Any:
+    """A masked array if it can hold NA."""
+    if isinstance(x, pd.DataFrame):
+        return np.ma.stack([to_numpy(name, column) for _, column in x.items()], axis=1)
+    return masked.join(*split(name, values_of(x))[1])
+
+
 def from_numpy(result: Any) -> Any:
     """A masked column becomes a nullable one."""
     if isinstance(result, np.ma.MaskedArray) and result.ndim <= 1:
