@@ -1,4 +1,5 @@
 # The memory of new results. Large ones get theirs from the cache in csrc/runtime/memory.c.
+from cpython.exc cimport PyErr_Clear
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uintptr_t
 
@@ -12,18 +13,20 @@ cdef extern from "runtime/memory.h" nogil:
     size_t lw_kept_bytes()
     size_t lw_get_cache_limit()
     void lw_set_cache_limit(size_t)
-    bint lw_release_kept()
+    void lw_release_kept()
     void lw_set_huge_pages(bint)
 
 
 cdef extern from "Python.h":
     int PyTraceMalloc_Track(unsigned int domain, uintptr_t data, size_t size)
+    # A cast: Cython takes over the reference, and raises the pending error for NULL.
+    object take_reference "(PyObject *)" (PyObject *)
 
 
 cdef extern from "numpy/arrayobject.h":
     # Takes over a reference to the dtype.
-    object PyArray_NewFromDescr(PyTypeObject *, cnp.dtype, int ndim, cnp.npy_intp *shape,
-                                cnp.npy_intp *strides, void *data, int flags, PyObject *base)
+    PyObject *PyArray_NewFromDescr(PyTypeObject *, cnp.dtype, int ndim, cnp.npy_intp *shape,
+                                   cnp.npy_intp *strides, void *data, int flags, PyObject *base)
     object PyDataMem_GetHandler()
     PyObject *PyDataMem_DefaultHandler
 
@@ -97,13 +100,20 @@ cdef bint has_padding(cnp.dtype dtype) except -1:
     return end != dtype.itemsize
 
 
-cdef inline object array_on(void *data, dtype, int ndim, cnp.npy_intp *shape,
-                            cnp.npy_intp *strides):
-    """An array on `data`, or on memory from NumPy if that is NULL."""
+cdef inline PyObject *try_array(void *data, dtype, int ndim, cnp.npy_intp *shape,
+                                cnp.npy_intp *strides) noexcept:
+    """An array on `data`, or on memory from NumPy if that is NULL. NULL on an error."""
     Py_INCREF(dtype)
+    return PyArray_NewFromDescr(&PyArray_Type, <cnp.dtype>dtype, ndim, shape, strides, data,
+                                cnp.NPY_ARRAY_WRITEABLE if data else 0, NULL)
+
+
+cdef object retry_array(dtype, int ndim, cnp.npy_intp *shape, cnp.npy_intp *strides):
+    """The last try, after memory has run out. NumPy words the error."""
+    PyErr_Clear()
+    lw_release_kept()
     try:
-        return PyArray_NewFromDescr(&PyArray_Type, <cnp.dtype>dtype, ndim, shape, strides, data,
-                                    cnp.NPY_ARRAY_WRITEABLE if data else 0, NULL)
+        return take_reference(try_array(NULL, dtype, ndim, shape, strides))
     except ValueError:  # NumPy's word for a size that overflows
         raise MemoryError(f"a result of shape {shape_tuple(shape, ndim)} is too large") from None
 
@@ -114,13 +124,11 @@ cdef object new_cached_array(dtype, int ndim, cnp.npy_intp *shape, cnp.npy_intp 
         configure_cache()
     cdef bint is_padded = has_padding(dtype)
     cdef void *data = lw_reallocate(NULL, size) if is_padded else lw_allocate(size)
-    if data == NULL:  # NumPy needs less, as it rounds no size up; or else it words the error
-        return array_on(NULL, dtype, ndim, shape, strides)
-    try:
-        array = array_on(data, dtype, ndim, shape, strides)
-    except BaseException:
+    cdef PyObject *made = try_array(data, dtype, ndim, shape, strides) if data else NULL
+    if made == NULL:
         lw_free(data)
-        raise
+        return retry_array(dtype, ndim, shape, strides)
+    array = take_reference(made)
     # As NumPy does under PyDataMem_SetHandler, which would change the caller's context twice.
     Py_INCREF(cache_capsule)
     (<PyArrayObject_fields *><PyObject *>array).mem_handler = <PyObject *>cache_capsule
@@ -140,14 +148,11 @@ cdef inline object new_array(dtype, int ndim, cnp.npy_intp *shape, cnp.npy_intp 
     cdef int dim
     for dim in range(ndim):
         size *= shape[dim]
-    try:
-        if LW_LARGE_BYTES <= size < min(2.0**53, <size_t>-1) and not program_has_own_handler():
-            return new_cached_array(dtype, ndim, shape, strides, <size_t>size)
-        return array_on(NULL, dtype, ndim, shape, strides)
-    except MemoryError:
-        if not lw_release_kept():
-            raise
-    return array_on(NULL, dtype, ndim, shape, strides)
+    if LW_LARGE_BYTES <= size < min(2.0**53, <size_t>-1) and not program_has_own_handler():
+        return new_cached_array(dtype, ndim, shape, strides, <size_t>size)
+    # A try statement would slow the smallest calls by several percent.
+    cdef PyObject *made = try_array(NULL, dtype, ndim, shape, strides)
+    return take_reference(made) if made else retry_array(dtype, ndim, shape, strides)
 
 
 cdef inline bint is_reused(array) noexcept:

@@ -278,12 +278,10 @@ void lw_set_cache_limit(size_t bytes) {
   pthread_mutex_unlock(&cache.lock);
 }
 
-bool lw_release_kept(void) {
+void lw_release_kept(void) {
   pthread_mutex_lock(&cache.lock);
-  const bool had_any = cache.kept > 0;
   release_all();
   pthread_mutex_unlock(&cache.lock);
-  return had_any;
 }
 
 void lw_set_huge_pages(bool wanted) { wants_huge_pages = wanted; }

@@ -23,8 +23,8 @@ size_t lw_kept_bytes(void);
 size_t lw_get_cache_limit(void);
 void lw_set_cache_limit(size_t bytes);
 
-// Gives all that is kept back to the system. False if that was nothing.
-bool lw_release_kept(void);
+// Gives all that is kept back to the system.
+void lw_release_kept(void);
 
 // Whether to ask for huge pages for new blocks of several megabytes.
 void lw_set_huge_pages(bool wanted);

@@ -1,12 +1,11 @@
 """The limit on the memory that is kept from freed results for the next ones."""
 
-import math
 import numbers
+import operator
 import os
 import re
 import resource
 import sys
-from decimal import Decimal
 from typing import SupportsIndex
 
 from lanewise import _core
@@ -74,15 +73,16 @@ def usable_memory() -> int:
 def _bytes(size: object, argument: str) -> int:
     if isinstance(size, bool) or not isinstance(size, str | numbers.Real | SupportsIndex):
         raise TypeError(f"{argument} is {size!r}, {_EXPECTED}")
-    parts = _SIZE.fullmatch(str(size).strip())
+    text = str(operator.index(size) if isinstance(size, SupportsIndex) else size)
+    parts = _SIZE.fullmatch(text.strip())
     if not parts:
         raise ValueError(f"{argument} is {size!r}, {_EXPECTED}")
-    amount = Decimal(parts["number"])
+    amount = float(parts["number"])
     if parts["percent"]:
         amount = amount * usable_memory() / 100
     elif parts["prefix"]:
         amount *= (1024 if parts["binary"] else 1000) ** ("kmgt".index(parts["prefix"].lower()) + 1)
-    return min(math.floor(amount), sys.maxsize)
+    return round(min(amount, sys.maxsize))
 
 
 _core.on_first_large_result(get_cache_limit)
