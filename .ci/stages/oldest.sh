@@ -8,14 +8,15 @@ with open("pyproject.toml", "rb") as file:
     project = tomllib.load(file)["project"]
 extras = project["optional-dependencies"]
 for group in [project["dependencies"], *map(extras.get, "arrow dask pandas polars xarray".split())]:
-    print(*(requirement.replace(">=", "==") for requirement in group), sep="\n")
+    for requirement in group:
+        print(requirement.replace(">=", "==").replace("[array]", "[array,distributed]"))
 END
 )
 mapfile -t floors <<<"$floors"
 
 python -m venv --clear "$WORK/oldest"
 "$WORK/oldest/bin/pip" install --quiet "${floors[@]}" \
-  astropy distributed ml_dtypes netCDF4 pint pytest scipy threadpoolctl
+  astropy ml_dtypes netCDF4 pint pytest scipy threadpoolctl
 build_into "$WORK/oldest/lanewise"
 PYTHONPATH=$WORK/oldest/lanewise "$WORK/oldest/bin/python" -m pytest --quiet \
   -p no:cacheprovider tests/interop

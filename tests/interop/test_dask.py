@@ -160,6 +160,7 @@ def test_masked_chunks_keep_their_masks(rng):
     assert computed(lw.add(lazy, 1)).tolist() == (x + 1).tolist()
     assert computed(lw.add(da.ones(6, chunks=4), x)).tolist() == (x + 1).tolist()
     assert computed(lw.add(lazy, np.ma.masked)).mask.all()
+    assert computed(lw.add(lazy.sum(), np.ma.masked)) is np.ma.masked
     assert computed(lw.roll(lazy, 8)).tolist() == np.roll(x, 8).tolist()
     assert (
         computed(lw.add(lazy, 1, out=da.zeros_like(x.data, chunks=2))).tolist() == (x + 1).tolist()

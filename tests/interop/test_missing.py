@@ -33,6 +33,8 @@ def test_what_counts_as_missing(skip):
     for dtype in (bool, BFLOAT16, ">f4"):
         x = masked(np.array([0, 1], dtype), [True, False])
         assert lw.min_n([x, np.ones(2, dtype), np.ma.masked], skip=skip).tolist() == [1, 1]
+    with pytest.raises(OverflowError, match="300"):
+        lw.min_n([masked(np.int8([1]), [True]), 300], skip=skip)
     assert lw.min_n([[1, 5], 3], skip=skip).tolist() == [1, 3]
     assert np.isnan(lw.min_n([masked([np.nan], [False]), 3], skip=skip)).all()
 
@@ -76,8 +78,9 @@ def test_where_may_be_of_any_type(make):
     with pytest.raises(TypeError, match="out has dtype"):
         lw.add(make(x), 1, where=make(x > 1), out=out, dtype="f4")
     assert listed(lw.add(make(x), 1, where=make(x > 1), out=out)) == [9, 9, 3, 4]
-    assert listed(lw.add(make(x), 5, where=[True, False, False, False], out=out)) == [5, 9, 3, 4]
+    assert listed(lw.add(make(x), 5, where=[1, 0, 0, 0], out=out)) == [5, 9, 3, 4]
     assert listed(lw.add(make(x), 5, where=False, out=out)) == [5, 9, 3, 4]
+    assert listed(lw.add(make(x), 5, where=np.ma.masked, out=out)) == [5, 9, 3, 4]
     if not isinstance(out, da.Array):
         assert listed(lw.add(x, 1, where=make(x > 1), out=np.zeros(4))) == [0, 0, 3, 4]
 

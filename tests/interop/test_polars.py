@@ -31,6 +31,7 @@ def test_expressions_mix_with_aggregates_scalars_and_columns():
     assert selected(lw.min_n([A, 5, pl.Series([0, 0, 9, 9])])) == [0, None, 5, 4]
     assert selected(lw.add(A, [1, 2, 3, 4])) == [2, None, 12, 8]
     assert selected(lw.add(B, 1, clamp=(2, B.max()))) == [2, 2.5, 3.5, 3.5]
+    assert FRAME.clear().select(lw.add(B, 1, clamp=(2, B.max()))).is_empty()
     assert FRAME.select(lw.add(pl.col("a", "b"), 1)).equals(FRAME.select(A + 1, B + 1))
 
 

@@ -1,4 +1,4 @@
-"""Other libraries' array types. Each module loads on first need, and imports no library first."""
+"""Other libraries' array types. A library's module loads when one of its objects is passed."""
 
 from lanewise._interop.dispatch import call
 from lanewise._interop.scalars import number

@@ -31,7 +31,7 @@ def apply(call: BoundCall, operands: list[Any], outs: Results) -> Results:
     task = partial(_on_chunks, deferred)
 
     # A call on empty chunks raises for bad dtypes and options now, and gives the results' types.
-    metas = [np.asanyarray(meta) for meta in call.unpacked(task(*map(_meta, inputs)))]
+    metas = [x if x.ndim else np.array(x) for x in call.unpacked(task(*map(_meta, inputs)))]
     axes = tuple(range(len(shape)))
     indexed = [item for x in inputs for item in (x, axes[len(axes) - x.ndim :])]
     chunks = da.blockwise(task, axes, *indexed, meta=metas[0], token=call.__name__)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from lanewise._interop.bound import BoundCall
 from lanewise._interop.libraries import is_instance, is_missing_marker, is_scalar
 from lanewise._interop.scalars import number
@@ -55,11 +53,9 @@ def defer(
         is_name = name == "dtype" or isinstance(given, str)
         if is_name or is_scalar(given) or is_missing_marker(given):
             return given
-        if isinstance(given, list | tuple | range) or (
-            isinstance(given, np.ndarray) and given.ndim
-        ):
+        if isinstance(given, list | tuple | range) or getattr(given, "ndim", 0):
             return tuple(option(name, item) for item in given)
-        if is_lazy(given) and not getattr(given, "ndim", 0):
+        if is_lazy(given):
             return slot(given)
         return deepcopy(given) if name in ("shift", "axis") else number(name, given)
 

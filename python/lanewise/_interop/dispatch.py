@@ -13,7 +13,7 @@ from lanewise import _core
 from lanewise._interop import memory, shifts
 from lanewise._interop.bound import BoundCall, Results
 from lanewise._interop.errors import wrong_type
-from lanewise._interop.libraries import LIBRARIES, library_of, library_of_type
+from lanewise._interop.libraries import LIBRARIES, is_missing_marker, library_of, library_of_type
 from lanewise._operation import Kind
 
 
@@ -31,7 +31,7 @@ def call(function: _core.Function, arguments: list[Any]) -> Any:
     if has_where := "where" in options:
         if any(out is None for out in outs):
             raise TypeError("where is given without out, expected an out for each result")
-        operands.append(options.pop("where"))
+        operands.append(_condition(options.pop("where")))
     bound = BoundCall(function, options, len(operands), has_where)
     if kind is Kind.SHIFT:
         return run(*shifts.with_shifts_read(bound, operands[0]), outs, "shift")
@@ -83,6 +83,12 @@ def _outermost(bound: BoundCall, operands: list[Any], present: set[str | None]) 
             if library_of(x) == "arrow":
                 operands[index] = _module("arrow").to_numpy(bound.name_of(index), x)
     return library
+
+
+def _condition(where: Any) -> Any:
+    if type(where) in (list, tuple):  # as in NumPy, it need not hold bools
+        return memory.readable("where", where).astype(bool)
+    return False if is_missing_marker(where) else where
 
 
 def _outs(out: Any, count: int) -> Results:

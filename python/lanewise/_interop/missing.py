@@ -20,7 +20,7 @@ def compute(call: BoundCall, parts: Sequence[Part], outs: Sequence[Part] = ()) -
     data = [part[0] for part in parts]
     masks = [part[1] for part in parts]
     if call.has_where and (unknown := masks.pop()) is not None:
-        data[-1] = data[-1] & ~unknown
+        data[-1] = np.where(unknown, False, data[-1])
 
     if call.skips_missing:
         call = call.with_options(skip=None)
@@ -105,7 +105,8 @@ def _chosen_mask(condition: Any, unknown: Any, if_true: Any, if_false: Any) -> A
 def _without_holes(call: BoundCall, data: list[Any], masks: list[Any]) -> tuple[list[Any], Any]:
     """Fill a fold's holes with the value that never wins. Also where all inputs have one."""
     empty = [x if is_scalar(x) else np.empty(0, x.dtype) for x in data]
-    dtype = call(*empty).dtype
+    # As with any skip, a number may be all that is left, so the dtype must hold it.
+    dtype = call.with_options(skip=0)(*empty).dtype
     lowest, highest = (-np.inf, np.inf)
     if dtype.kind in "biu":
         lowest, highest = (

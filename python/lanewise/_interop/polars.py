@@ -146,8 +146,9 @@ def _on_batch(deferred: Deferred, index: int, columns: list[Any]) -> Any:
 
 
 def _only_value(column: Any) -> Any:
-    if column.null_count() or column.n_unique() > 1:
-        raise TypeError("an option is null or has several values, expected a real scalar")
+    """A null, such as the maximum of an empty column, counts as no option."""
+    if column.n_unique() > 1:
+        raise TypeError("an option is a column of several values, expected a real scalar")
     return column[0] if len(column) else None
 
 
