@@ -317,6 +317,10 @@ def test_a_math_kernel_of_ones_own_needs_the_bound_and_not_our_bits(
         tester.test(in_float64(function, too_many), op=op, dtype=dtype)
 
 
+def test_a_long_batch_of_a_math_kernel(tester):
+    tester.batch_size(100_000).iterations(1).test(in_float64(np.exp), op="exp", dtype="f32")
+
+
 def test_the_scalar_variant_is_not_its_own_reference(tester, monkeypatch):
     (kernel,) = lw.kernels("log", "float64", "scalar")
     wrong = Altered(kernel, lambda y: np.multiply(y, 1 + 2.0**-50, out=y))

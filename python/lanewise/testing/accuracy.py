@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 from lanewise.conformance import Report, Row, rows
 from lanewise.conformance.formats import DTYPES, Arrays
+from lanewise.conformance.inputs import split
 from lanewise.conformance.judge import DOUBT, Judge
 from lanewise.testing.numbers import DType
 
@@ -36,5 +37,7 @@ def accuracy_fault(row: Row, inputs: Arrays, results: Arrays) -> str | None:
     report = Report(
         row.name, row.format.name, "", None, "lanewise", allowed, 0, False, max_ulp=math.inf
     )
-    Judge(row, report, trace=False).add(inputs, results, row.references(inputs))
+    judge = Judge(row, report, trace=False)
+    for operands, block in zip(split(inputs), split(results), strict=True):
+        judge.add(operands, block, row.references(operands))
     return None if report.passed else f"{report.examples[0]}; bound {bound}"
