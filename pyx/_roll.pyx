@@ -1,24 +1,24 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 # cython: auto_pickle=False, binding=False
-"""roll. It moves bytes, so it takes any dtype and needs no plan."""
+"""roll and roll_each. They move bytes, so they take any dtype and need no plan."""
 
 from arrays cimport (
-    PyArray, PyArray_Type, array_data, array_dtype, array_ndim, array_shape, scalar_if_0d,
-    stride_from_end,
+    PyArray, PyArray_Type, array_data, array_dtype, array_is_swapped, array_ndim, array_shape,
+    array_size, scalar_if_0d, stride_from_end,
 )
 
 cimport cython
 cimport numpy as cnp
 cimport runtime as c
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from cpython.number cimport PyNumber_Index
+from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject, Py_TYPE
 from cpython.sequence cimport PySequence_Check
 from libc.stddef cimport ptrdiff_t
 
 from lanewise._core cimport (
     APART, PARTIAL, Function, Overlap, check_out, current_variant, is_plain, new_result,
-    new_result_like, overlap, run_roll,
+    new_result_like, overlap, run_roll, type_of,
 )
 
 import numpy as np
@@ -67,13 +67,17 @@ cdef inline ptrdiff_t reduced_shift(given, ptrdiff_t extent) except -1:
     return shift + extent if shift < 0 else shift
 
 
-cdef inline int add_shift(c.lw_roll *roll, shift, axis) except -1:
+cdef inline int dimension_of(const c.lw_roll *roll, axis) except -1:
     cdef int ndim = roll.ndim - 1, overflow
     axis = as_integer("axis", axis)
     cdef long long index = PyLong_AsLongLongAndOverflow(axis, &overflow)
     if overflow or not -ndim <= index < ndim:
         raise np.exceptions.AxisError(axis, ndim)
-    cdef c.lw_roll_dim *dim = &roll.dims[-index if index < 0 else ndim - index]
+    return -index if index < 0 else ndim - index
+
+
+cdef inline int add_shift(c.lw_roll *roll, shift, axis) except -1:
+    cdef c.lw_roll_dim *dim = &roll.dims[dimension_of(roll, axis)]
     dim.shift += reduced_shift(shift, dim.extent) - dim.extent
     if dim.shift < 0:
         dim.shift += dim.extent
@@ -124,8 +128,8 @@ cdef inline bint is_reordered(cnp.dtype given, cnp.dtype expected) except -1:
     return True
 
 
-cdef inline int move_bytes(c.lw_roll *roll, PyArray *x, PyArray *result, bint in_place,
-                           ptrdiff_t size, ptrdiff_t start, ptrdiff_t stop) except -1:
+cdef inline int move_bytes(c.lw_roll *roll, const c.lw_line_shifts *shifts, PyArray *x,
+                           PyArray *result, ptrdiff_t start, ptrdiff_t stop) except -1:
     """Roll the bytes from `start` to `stop` of each item."""
     cdef int back
     roll.source = array_data(x) + start
@@ -134,7 +138,7 @@ cdef inline int move_bytes(c.lw_roll *roll, PyArray *x, PyArray *result, bint in
     for back in range(roll.ndim - 1):
         roll.dims[back + 1].from_step = stride_from_end(x, back)
         roll.dims[back + 1].to_step = stride_from_end(result, back)
-    return run_roll(roll, current_variant(), in_place, 2 * size * (stop - start))
+    return run_roll(roll, shifts, current_variant(), 2 * <size_t>array_size(x) * (stop - start))
 
 
 cdef object bytes_copied(x):
@@ -146,25 +150,59 @@ cdef object bytes_copied(x):
     return copy
 
 
-cdef int roll_into(c.lw_roll *roll, x, out, ptrdiff_t size) except -1:
+cdef object roll_into(c.lw_roll *roll, const c.lw_line_shifts *shifts, x, out):
     cdef cnp.dtype dtype = <cnp.dtype>array_dtype(<PyArray *>x)
     cdef bint reordered = is_reordered(<cnp.dtype>array_dtype(<PyArray *>out), dtype)
-    if size == 0 or dtype.itemsize == 0:
-        return 0
+    if array_size(<PyArray *>x) == 0 or dtype.itemsize == 0:
+        return out
     cdef Overlap found = overlap(<PyArray *>x, <PyArray *>out)
-    cdef bint in_place = found != APART and found != PARTIAL
     if found != APART:
-        x = out if in_place else bytes_copied(x)
-    roll.cold_output = not in_place
+        x = bytes_copied(x) if found == PARTIAL else out
+    roll.cold_output = x is not out
     if PyDataType_HASFIELDS(dtype):
         # The bytes between the fields may be other fields of the array that `out` is a view of.
         for start, stop in _records.covered_bytes(dtype):
-            move_bytes(roll, <PyArray *>x, <PyArray *>out, in_place, size, start, stop)
+            move_bytes(roll, shifts, <PyArray *>x, <PyArray *>out, start, stop)
     else:
-        move_bytes(roll, <PyArray *>x, <PyArray *>out, in_place, size, 0, dtype.itemsize)
+        move_bytes(roll, shifts, <PyArray *>x, <PyArray *>out, 0, dtype.itemsize)
     if reordered:
         _records.reorder_bytes(np.asarray(out), dtype)
-    return 0
+    return out
+
+
+cdef inline object roll_into_new(c.lw_roll *roll, const c.lw_line_shifts *shifts, x):
+    cdef PyArray *array = <PyArray *>x
+    cdef cnp.dtype dtype = <cnp.dtype>array_dtype(array)
+    cdef bint reused = False
+    if dtype.itemsize == 0:  # NumPy's other constructors would widen an empty string
+        return scalar_if_0d(np.ndarray(x.shape, dtype))
+    if roll.carries:
+        result = new_result(dtype, array_ndim(array), array_shape(array), &reused)
+    else:
+        result = new_result_like(array, dtype, &reused)
+    roll.cold_output = reused
+    if array_size(array) > 0:
+        move_bytes(roll, shifts, array, <PyArray *>result, 0, dtype.itemsize)
+    return scalar_if_0d(result)
+
+
+cdef inline object begin_roll(c.lw_roll *roll, x, bint runs_python):
+    """Returns `x` as an array, and gives the roll its shape."""
+    if x is None:
+        raise TypeError("x is None, expected an array")
+    if Py_TYPE(x) != &PyArray_Type:
+        x = np.asarray(x)
+    if runs_python:
+        x = x.view()  # an argument's __index__ could reshape the caller's array
+    cdef PyArray *array = <PyArray *>x
+    if PyDataType_REFCHK(<cnp.dtype>array_dtype(array)):
+        raise TypeError(f"x has dtype {x.dtype}, expected one that holds no references")
+    cdef int ndim = array_ndim(array), back
+    roll.carries = False
+    roll.ndim = ndim + 1
+    for back in range(ndim):
+        roll.dims[back + 1] = c.lw_roll_dim(array_shape(array)[ndim - 1 - back], 0, 0, 0)
+    return x
 
 
 @cython.final
@@ -172,40 +210,78 @@ cdef class Roll(Function):
     """(x, shift, axis, out)"""
 
     cdef object compute(self, PyObject **arguments):
-        x, out = <object>arguments[0], <object>arguments[3]
-        if x is None:
-            raise TypeError("x is None, expected an array")
-        if Py_TYPE(x) != &PyArray_Type:
-            x = np.asarray(x)
-        if not (is_plain(<object>arguments[1]) and is_plain(<object>arguments[2])):
-            x = x.view()  # their __index__ runs Python, which could reshape the caller's array
-        cdef PyArray *array = <PyArray *>x
-        cdef cnp.dtype dtype = <cnp.dtype>array_dtype(array)
-        if PyDataType_REFCHK(dtype):
-            raise TypeError(f"x has dtype {dtype}, expected one that holds no references")
-
-        cdef int ndim = array_ndim(array), back
-        cdef ptrdiff_t item_size = dtype.itemsize, size = 1
+        shift, axis, out = <object>arguments[1], <object>arguments[2], <object>arguments[3]
         cdef c.lw_roll roll
-        roll.carries = False
-        roll.ndim = ndim + 1
-        for back in range(ndim):
-            roll.dims[back + 1] = c.lw_roll_dim(array_shape(array)[ndim - 1 - back], 0, 0, 0)
-            size *= roll.dims[back + 1].extent
-        read_shifts(&roll, <object>arguments[1], <object>arguments[2], size)
-        if out is not None:
-            check_out(out, ndim, array_shape(array))
-            roll_into(&roll, x, out, size)
-            return out
+        x = begin_roll(&roll, <object>arguments[0], not (is_plain(shift) and is_plain(axis)))
+        read_shifts(&roll, shift, axis, array_size(<PyArray *>x))
+        if out is None:
+            return roll_into_new(&roll, NULL, x)
+        check_out(out, array_ndim(<PyArray *>x), array_shape(<PyArray *>x))
+        return roll_into(&roll, NULL, x, out)
 
-        cdef bint reused = False
-        if item_size == 0:  # NumPy's other constructors would widen an empty string
-            result = np.ndarray(x.shape, dtype)
-        elif roll.carries:
-            result = new_result(dtype, ndim, array_shape(array), &reused)
-        else:
-            result = new_result_like(array, dtype, &reused)
-        roll.cold_output = reused
-        if size > 0 and item_size > 0:
-            move_bytes(&roll, array, <PyArray *>result, False, size, 0, item_size)
-        return scalar_if_0d(result)
+
+cdef object as_shifts(given, ptrdiff_t extent):
+    """An array of integers in the machine's byte order."""
+    shifts = np.asarray(given)
+    if cnp.PyArray_ISINTEGER(shifts):
+        if array_is_swapped(<PyArray *>shifts):
+            return shifts.astype(shifts.dtype.newbyteorder())
+        return shifts
+    if isinstance(given, (cnp.ndarray, cnp.generic)) and shifts.dtype != object:
+        raise TypeError(f"shifts has dtype {shifts.dtype}, expected integers")
+    # Python's integers may fit no dtype, or no one dtype together.
+    numbers = []
+    for shift in np.asarray(given, object).flat:
+        if not PyIndex_Check(shift):
+            raise TypeError(f"shifts has {shift!r}, expected integers")
+        numbers.append(reduced_shift(shift, extent))
+    return np.array(numbers, np.intp).reshape(shifts.shape)
+
+
+cdef int broadcast_shifts(c.lw_line_shifts *lines, const c.lw_roll *roll, shifts) except -1:
+    cdef PyArray *array = <PyArray *>shifts
+    cdef int ndim = array_ndim(array), back, dim
+    cdef bint fits = ndim <= roll.ndim - 2
+    lines.data = array_data(array)
+    lines.type = type_of(<cnp.dtype>array_dtype(array))
+    lines.steps[lines.along] = 0
+    for back in range(roll.ndim - 2):
+        dim = back + 1 + (back + 1 >= lines.along)
+        lines.steps[dim] = stride_from_end(array, back)
+        if back < ndim:
+            fits &= array_shape(array)[ndim - 1 - back] in (1, roll.dims[dim].extent)
+    if fits:
+        return 0
+    others = [roll.dims[dim].extent for dim in range(roll.ndim - 1, 0, -1) if dim != lines.along]
+    raise ValueError(
+        f"shifts has shape {shifts.shape}, expected one that broadcasts to {tuple(others)}, "
+        "the shape of x without the axis"
+    )
+
+
+@cython.final
+cdef class RollEach(Function):
+    """(x, shifts, axis, out)"""
+
+    cdef object dispatch(self, PyObject **arguments):
+        if is_plain(<object>arguments[1]):
+            return Function.dispatch(self, arguments)
+        return self.delegate(arguments)
+
+    cdef object compute(self, PyObject **arguments):
+        axis, out = <object>arguments[2], <object>arguments[3]
+        cdef c.lw_roll roll
+        cdef c.lw_line_shifts lines
+        x = begin_roll(&roll, <object>arguments[0], True)
+        if axis is not None and not PyIndex_Check(axis):
+            raise TypeError(f"axis is {axis!r}, expected an integer")
+        lines.along = dimension_of(&roll, -1 if axis is None else axis)
+        shifts = as_shifts(<object>arguments[1], roll.dims[lines.along].extent)
+        broadcast_shifts(&lines, &roll, shifts)
+        if out is None:
+            return roll_into_new(&roll, &lines, x)
+        check_out(out, array_ndim(<PyArray *>x), array_shape(<PyArray *>x))
+        if array_size(<PyArray *>x) > 0 and overlap(<PyArray *>shifts, <PyArray *>out) != APART:
+            shifts = shifts.copy()
+            broadcast_shifts(&lines, &roll, shifts)
+        return roll_into(&roll, &lines, x, out)

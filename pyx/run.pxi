@@ -180,15 +180,23 @@ cdef object cast_array(int variant, PyArray *array, int source, int target):
     return result
 
 
-cdef int run_roll(c.lw_roll *roll, int variant, bint in_place, size_t work) except -1:
+cdef inline bint rolled(c.lw_roll *roll, const c.lw_line_shifts *shifts,
+                        size_t work) noexcept nogil:
+    if shifts != NULL:
+        return c.lw_roll_each(roll, shifts, work)
+    return c.lw_roll_in_place(roll) if roll.source == roll.target else c.lw_roll_copy(roll, work)
+
+
+cdef int run_roll(c.lw_roll *roll, const c.lw_line_shifts *shifts, int variant,
+                  size_t work) except -1:
     """The C runtime is linked into this module only."""
     cdef bint done
     roll.kernels = &roll_kernels[variant]
     if work < c.LW_PARALLEL_WORK:
-        done = c.lw_roll_in_place(roll) if in_place else c.lw_roll_copy(roll, work)
+        done = rolled(roll, shifts, work)
     else:
         with nogil:
-            done = c.lw_roll_in_place(roll) if in_place else c.lw_roll_copy(roll, work)
+            done = rolled(roll, shifts, work)
     if not done:
         raise MemoryError("no room for this thread's scratch memory")
     return 0

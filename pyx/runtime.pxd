@@ -122,6 +122,15 @@ cdef extern from "runtime/roll.h" nogil:
     bint lw_roll_in_place(const lw_roll *)
 
 
+cdef extern from "runtime/roll_each.h" nogil:
+    ctypedef struct lw_line_shifts:
+        const char *data
+        int type, along
+        ptrdiff_t *steps
+
+    bint lw_roll_each(const lw_roll *, const lw_line_shifts *, size_t work)
+
+
 cdef extern from "runtime/pool.h" nogil:
     enum:
         LW_MAX_THREADS, LW_PARALLEL_WORK

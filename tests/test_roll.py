@@ -6,16 +6,11 @@ import numpy as np
 import pytest
 from lanewise.testing.buffers import GuardedBuffer
 from numpy.exceptions import AxisError
-from support.arrays import BFLOAT16, describe, pick, random_shape, relaid
+from support.arrays import BFLOAT16, describe, noise, pick, random_shape, relaid
 from support.process import run
 
 PLAIN = [np.dtype(name) for name in ("u1", "u1", "u2", "u4", "u8", "S3", "V12", "V16", "V70")]
 RECORD = np.dtype([("a", "<i4"), ("b", ">f8", (2,)), ("c", [("d", "<u2"), ("e", "S3")])])
-
-
-def noise(rng, shape, dtype):
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    return np.ndarray(shape, dtype, rng.bit_generator.random_raw(size // 8 + 1))
 
 
 def reference(x, shift, axis=None):

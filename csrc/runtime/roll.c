@@ -7,6 +7,7 @@
 
 #include "cpu.h"
 #include "pool.h"
+#include "roll_items.h"
 #include "scratch.h"
 
 enum {
@@ -166,17 +167,6 @@ static bool has_compound_items(const lw_roll *roll) {
   return item->shift == 0 && item->extent < SHORTEST_RUN && 8 % item->extent != 0;
 }
 
-// Two moves that overlap cover any size from one `piece` to two.
-static inline void move_items(const lw_roll_dim *dim, const char *from, char *to, ptrdiff_t count,
-                              size_t size, size_t piece) {
-  const ptrdiff_t from_step = dim->from_step, to_step = dim->to_step;
-  _Pragma("GCC unroll 2") for (ptrdiff_t i = 0; i < count; i++) {
-    memcpy(to + i * to_step, from + i * from_step, piece);
-    if (size == piece) continue;
-    memcpy(to + i * to_step + size - piece, from + i * from_step + size - piece, piece);
-  }
-}
-
 // Moves `count` units, which follow each other along `dim`.
 static void move_units(walk *w, const lw_roll_dim *dim, const char *from, char *to,
                        ptrdiff_t count) {
@@ -188,18 +178,8 @@ static void move_units(walk *w, const lw_roll_dim *dim, const char *from, char *
     for (ptrdiff_t i = 0; i < count; i++) {
       move_run(w, from + i * dim->from_step, to + i * dim->to_step, unit);
     }
-  } else if (unit > 32) {
-    move_items(dim, from, to, count, unit, 32);
-  } else if (unit > 16) {
-    move_items(dim, from, to, count, unit, 16);
-  } else if (unit == 16) {
-    move_items(dim, from, to, count, 16, 16);
-  } else if (unit > 8) {
-    move_items(dim, from, to, count, unit, 8);
-  } else if (unit > 4) {
-    move_items(dim, from, to, count, unit, 4);
   } else {
-    move_items(dim, from, to, count, 3, 2);
+    lw_copy_items((lw_items){count, dim->from_step, dim->to_step}, from, to, unit);
   }
 }
 

@@ -50,4 +50,5 @@ cdef object new_result_like(PyArray *model, dtype, bint *reused)
 cdef int check_out(out, int ndim, cnp.npy_intp *shape) except -1
 cdef int check_apart(first, second) except -1
 cdef Overlap overlap(PyArray *input, PyArray *out) except *
-cdef int run_roll(c.lw_roll *roll, int variant, bint in_place, size_t work) except -1
+cdef int run_roll(c.lw_roll *roll, const c.lw_line_shifts *shifts, int variant,
+                  size_t work) except -1

@@ -1,5 +1,7 @@
 """Random values, shapes and layouts, and a comparison that sees the signs of zeros."""
 
+import math
+
 import ml_dtypes
 import numpy as np
 
@@ -34,6 +36,12 @@ def random_values(rng, shape, dtype):
     kind = rng.integers(4, size=size)
     mixed = np.where(kind == 0, edges[rng.integers(len(edges), size=size)], bits)
     return np.where(kind < 2, mixed, small).reshape(shape)
+
+
+def noise(rng, shape, dtype):
+    """Arbitrary bytes."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    return np.ndarray(shape, dtype, rng.bit_generator.random_raw(size // 8 + 1))
 
 
 def random_shape(rng, most=40_000):

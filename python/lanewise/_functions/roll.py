@@ -8,7 +8,7 @@ from typing import SupportsIndex
 from lanewise._functions.annotations import Array, Result
 from lanewise._functions.declare import declare
 from lanewise._operation import Kind
-from lanewise._roll import Roll
+from lanewise._roll import Roll, RollEach
 
 
 @declare(Roll, kind=Kind.SHIFT)
@@ -43,4 +43,31 @@ def roll(
     >>> lw.roll(x, (1, -1), axis=(0, 1), out=x)
     array([[4, 5, 3],
            [1, 2, 0]])
+    """
+
+
+@declare(RollEach, kind=Kind.SHIFT)
+def roll_each(x: Array, shifts: Array, axis: SupportsIndex = -1, *, out: Array = None) -> Result:
+    """Roll each line along an axis by a shift of its own.
+
+    Parameters
+    ----------
+    x : array_like
+        Of any dtype that `roll` takes.
+    shifts : array_like of ints
+        Of any size or sign. It broadcasts to the shape of `x` without `axis`.
+    axis : int, optional
+        The axis that the lines run along; by default the last.
+    out : array, optional
+        As in `roll`.
+
+    Examples
+    --------
+    >>> x = np.arange(6).reshape(2, 3)
+    >>> lw.roll_each(x, [1, -1])
+    array([[2, 0, 1],
+           [4, 5, 3]])
+    >>> lw.roll_each(x, [0, 1, 0], axis=0)
+    array([[0, 4, 2],
+           [3, 1, 5]])
     """
