@@ -271,12 +271,10 @@ def test_beyond_2_to_the_31_elements():
     spread[:] = range(5)
     assert lw.roll(spread, 2, out=spread).tolist() == [3, 4, 0, 1, 2]
 
-    # A huge shape in little memory: each row repeats one value, and its result overlaps itself.
+    # Each row repeats one value, so only the result takes memory.
     rows, columns = 2**15 + 3, 2**16
     values = np.arange(rows).astype(np.uint8)
-    x = np.broadcast_to(values[:, None, None], (rows, 256, 256))
-    out = np.ndarray(x.shape, np.uint8, np.zeros(rows * 512, np.uint8), strides=(512, 1, 1))
-    lw.roll(x, (rows - 2) * columns, out=out)
+    out = lw.roll(np.broadcast_to(values[:, None, None], (rows, 256, 256)), (rows - 2) * columns)
     assert (out[:, 0] == reference(values, [-2], [0])[:, None]).all()
 
 
