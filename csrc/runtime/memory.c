@@ -94,15 +94,20 @@ static size_t capacity_of(int size_class) {
   return steps << size_class / CLASSES_PER_DOUBLING;
 }
 
-// Discarding comes first, since malloc may hold on to what is freed.
-static void release(block *b) {
-  lw_discard_pages(data_of(b) + b->used, capacity_of(b->size_class) - b->used);
-  cache.kept -= b->mapped - b->used;
-  b->mapped = b->used;
+static size_t kept_of(const block *b) { return b->mapped - b->used; }
+
+// Releases the end of what a block keeps. It discards the pages, since malloc may hold on to them.
+static void trim(block *b, size_t bytes) {
+  b->mapped -= bytes;
+  cache.kept -= bytes;
+  lw_discard_pages(data_of(b) + b->mapped, capacity_of(b->size_class) - b->mapped);
+  if (kept_of(b) > 0) return;
   leave_list(&b->by_age);
   leave_list(&b->by_class);
   if (b->used == 0) free(b->allocation);
 }
+
+static void release(block *b) { trim(b, kept_of(b)); }
 
 static block *oldest(void) { return BLOCK_OF(cache.by_age.previous, by_age); }
 
@@ -122,8 +127,11 @@ static size_t allowance(void) {
 }
 
 static void evict_excess(void) {
-  for (const size_t allowed = allowance(); cache.kept > allowed; release(oldest())) {
-    cache.was_evicted[oldest()->size_class] = true;
+  for (const size_t allowed = allowance(); cache.kept > allowed;) {
+    block *b = oldest();
+    const size_t excess = cache.kept - allowed;
+    cache.was_evicted[b->size_class] = true;
+    trim(b, excess < kept_of(b) ? excess : kept_of(b));
   }
 }
 
@@ -164,11 +172,11 @@ static bool start_timer(void) {
 
 // Records that a block's result has this size now, and that the rest of its pages are kept.
 static void set_used(block *b, size_t bytes) {
-  cache.kept -= b->mapped - b->used;
+  cache.kept -= kept_of(b);
   cache.used += bytes - b->used;
   b->used = bytes;
   if (b->mapped < bytes) b->mapped = bytes;
-  cache.kept += b->mapped - b->used;
+  cache.kept += kept_of(b);
   size_t *most = &cache.most_used[cache.tick % TICKS_KEPT];
   if (*most < cache.used) *most = cache.used;
 
@@ -177,7 +185,7 @@ static void set_used(block *b, size_t bytes) {
 
   leave_list(&b->by_class);
   leave_list(&b->by_age);
-  if (b->mapped == b->used) return;
+  if (kept_of(b) == 0) return;
   b->kept_at = cache.tick;
   move_to_front(&cache.by_age, &b->by_age);
   if (bytes == 0) move_to_front(&cache.freed[b->size_class], &b->by_class);
@@ -185,12 +193,14 @@ static void set_used(block *b, size_t bytes) {
   evict_excess();
 }
 
-// A freed block of this class or up to twice its size.
-static block *find_freed(int size_class) {
-  for (int larger = size_class; larger <= size_class + CLASSES_PER_DOUBLING; larger++) {
+// A freed block of less than twice the size: a result that lives on must not take the block of a
+// larger temporary. Where there is no room to keep one more, less than eight times will do.
+static block *find_freed(size_t bytes) {
+  const int doublings = cache.kept + bytes > cache.limit ? 3 : 1;
+  const int first = class_of(bytes), end = first + doublings * CLASSES_PER_DOUBLING;
+  for (int larger = first; larger < end; larger++) {
     if (!is_alone(&cache.freed[larger])) return BLOCK_OF(cache.freed[larger].next, by_class);
   }
-  cache.sizes_alternate |= cache.was_evicted[size_class];
   return NULL;
 }
 
@@ -213,7 +223,7 @@ void *lw_allocate(size_t bytes) {
   if (bytes > PTRDIFF_MAX) return NULL;
   if (bytes == 0) bytes = 1;
   pthread_mutex_lock(&cache.lock);
-  block *b = find_freed(class_of(bytes));
+  block *b = find_freed(bytes);
   if (!b) b = new_block(bytes);
   if (!b) {
     release_all();
@@ -221,6 +231,7 @@ void *lw_allocate(size_t bytes) {
   }
   if (b) {
     b->is_reused = b->mapped >= bytes - bytes / CLASSES_PER_DOUBLING;
+    cache.sizes_alternate |= b->mapped < bytes && cache.was_evicted[b->size_class];
     set_used(b, bytes);
   }
   pthread_mutex_unlock(&cache.lock);
@@ -252,7 +263,7 @@ void lw_free(void *data) {
     set_used(b, 0);
   } else {
     cache.used -= b->used;
-    cache.kept -= b->mapped - b->used;
+    cache.kept -= kept_of(b);
     leave_list(&b->by_age);
   }
   pthread_mutex_unlock(&cache.lock);

@@ -142,7 +142,15 @@ def test_results_outlive_the_module():
 
 @reads_the_system
 @pytest.mark.parametrize(
-    "phases", ["[[1, 1, 1, 1]]", "[[48]]", "[[1], [4]]", "[[8], [1, 1, 1, 1]]", "[[3, 4], [5, 1]]"]
+    "phases",
+    [
+        "[[1, 1, 1, 1]]",
+        "[[48]]",
+        "[[1], [4]]",
+        "[[1], [20]]",
+        "[[8], [1, 1, 1, 1]]",
+        "[[3, 4], [5, 1]]",
+    ],
 )
 def test_a_loop_maps_no_new_pages(phases):
     code = f"""
@@ -156,6 +164,13 @@ def test_a_loop_maps_no_new_pages(phases):
     assert run(code, imports=MEASURES, LANEWISE_CACHE_LIMIT="100MB") == "0"
 
 
+@pytest.mark.parametrize("size", [MIB, 4 * MIB])
+def test_a_lasting_result_leaves_a_larger_block_to_the_next_temporary(size):
+    temporary = filled(8 * MIB).ctypes.data
+    lasting = filled(size)
+    assert filled(8 * MIB).ctypes.data == temporary != lasting.ctypes.data
+
+
 def test_what_is_kept_stays_within_the_limit():
     lw.set_cache_limit(5 * MIB)
     results = [filled(MIB) for _ in range(9)]
@@ -164,7 +179,7 @@ def test_what_is_kept_stays_within_the_limit():
     filled(6 * MIB)
     assert kept_bytes() == 5 * MIB
     lw.set_cache_limit(2.5 * MIB)
-    assert kept_bytes() == 2 * MIB
+    assert kept_bytes() == 2.5 * MIB
     lw.set_cache_limit(0)
     assert (filled(MIB, 3) == 3).all()
     assert kept_bytes() == 0
@@ -230,13 +245,13 @@ def test_random_sizes_keep_resident_memory_under_the_limit(rng, rounds):
         before, most = resident() - kept_bytes(), 0
         for turn, size in enumerate(sizes):
             alive[size % 4] = lw.add(x[:size], 1)
-            assert alive[size % 4][-1] == size % 256 and kept_bytes() <= 6 * MIB
+            assert alive[size % 4][-1] == size % 256 and kept_bytes() <= 12 * MIB
             if turn % 20 == 0:
                 most = max(most, resident() - before - sum(result.size for result in alive))
         print(most / MIB)
     """
     pythons_own = 1
-    assert float(run(code, imports=MEASURES, LANEWISE_CACHE_LIMIT="6MiB")) < 6 + pythons_own
+    assert float(run(code, imports=MEASURES, LANEWISE_CACHE_LIMIT="12MiB")) < 12 + pythons_own
 
 
 def test_threads_never_get_the_same_block():
