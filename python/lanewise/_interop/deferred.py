@@ -53,7 +53,7 @@ def defer(
         is_name = name == "dtype" or isinstance(given, str)
         if is_name or is_scalar(given) or is_missing_marker(given):
             return given
-        if isinstance(given, list | tuple | range) or getattr(given, "ndim", 0):
+        if isinstance(given, list | tuple | range) or getattr(given, "ndim", 0) > 0:
             return tuple(option(name, item) for item in given)
         if is_lazy(given):
             return slot(given)
