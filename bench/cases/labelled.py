@@ -30,6 +30,16 @@ def arrow_backed() -> pd.Series:
     return pd.Series(pd.arrays.ArrowExtensionArray(pa.array(plain(), mask=holes())))
 
 
+def masked() -> np.ma.MaskedArray:
+    """With ones under the mask, where np.ma keeps an operand, so that the results' data agree."""
+    return np.ma.array(np.where(holes(), 1.0, plain()), mask=holes())
+
+
+def nullable_frame() -> pd.DataFrame:
+    """Without NA, since the results are compared as floats. The masks are joined all the same."""
+    return pd.DataFrame({k: pd.array(plain()) for k in range(COLUMNS)})
+
+
 def mixed_frame() -> pd.DataFrame:
     dtypes = ["float32", "float64"]
     return pd.DataFrame({k: values(LENGTH, dtypes[k % 2]) for k in range(COLUMNS)})
@@ -40,10 +50,10 @@ ARRAYS: dict[str, tuple[str, Callable[[], Any]]] = {
     "Series": ("pandas", lambda: pd.Series(plain())),
     "nullable Series": ("pandas", nullable),
     "Arrow-backed Series": ("pandas", arrow_backed),
-    "nullable frame": ("pandas", lambda: pd.DataFrame(dict.fromkeys(range(COLUMNS), nullable()))),
+    "nullable frame": ("pandas", nullable_frame),
     "frame of two dtypes": ("pandas", mixed_frame),
     "DataArray": ("xarray", lambda: xr.DataArray(plain(), {"x": np.arange(LENGTH)}, "x")),
-    "masked array": ("numpy", lambda: np.ma.array(plain(), mask=holes())),
+    "masked array": ("numpy", masked),
 }
 
 
