@@ -8,8 +8,8 @@ only those above it.
 
 from arrays cimport (
     PyArray, PyArray_Type, array_base, array_data, array_dtype, array_flags, array_is_swapped,
-    array_item_size, array_ndim, array_shape, array_size, array_strides, is_contiguous,
-    scalar_if_0d, shape_tuple, stride_from_end,
+    array_item_size, array_ndim, array_shape, array_size, array_strides, element_count,
+    is_contiguous, scalar_if_0d, shape_tuple, stride_from_end,
 )
 
 cimport cython

@@ -169,11 +169,9 @@ cdef int unsupported(Call *call, dtype) except -1:
 
 
 cdef inline int set_array(Call *call, Argument *argument, PyArray *array) except -1:
-    argument.type = builtin_type_of(<cnp.dtype>array_dtype(array))
+    argument.type = type_of_array(array)
     if argument.type == c.LW_NONE:
-        argument.type = other_type_of(<cnp.dtype>array_dtype(array))
-        if argument.type == c.LW_NONE:
-            unsupported(call, <object>array_dtype(array))
+        unsupported(call, <object>array_dtype(array))
     if add_shape(call, array_shape(array), array_ndim(array)):
         read_single(argument, array)
     else:

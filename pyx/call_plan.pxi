@@ -1,4 +1,5 @@
 # A plan, and how a call's arguments become its inputs and constants.
+from cpython.list cimport PyList_GET_ITEM
 
 
 cdef extern from *:
@@ -43,17 +44,19 @@ cdef int range_of_number(number) except -1:
     cdef double real
     cdef int64_t whole
     cdef int overflow
-    if not isinstance(number, int):
+    if isinstance(number, int):
+        whole = PyLong_AsLongLongAndOverflow(number, &overflow)
+        if overflow:
+            return (64 if number.bit_length() == 64 else <int>HUGE) + NEGATIVE * (overflow < 0)
+    else:
         real = PyFloat_AS_DOUBLE(number)
         if isnan(real):
             return NOT_A_NUMBER
-        if real != floor(real) or not -2.0**64 < real < 2.0**64:
-            c.lw_inspect(&found, c.LW_F64, False, <char *>&real, 0, NULL, NULL)
-            return summarised(&found, c.LW_F64)
-        number = int(real)
-    whole = PyLong_AsLongLongAndOverflow(number, &overflow)
-    if overflow:
-        return (64 if number.bit_length() == 64 else <int>HUGE) + NEGATIVE * (overflow < 0)
+        if 2.0**63 <= real < 2.0**64:
+            return 64
+        if not -2.0**63 <= real < 2.0**63 or <int64_t>real != real:
+            return EXTREME if c.lw_is_extreme(real) else FRACTIONAL
+        whole = <int64_t>real
     found = c.lw_range(~whole if whole < 0 else whole, whole < 0, False)
     return summarised(&found, c.LW_I64)
 
@@ -98,6 +101,8 @@ cdef class CallPlan:
     cdef list constants
     # What it is for, in the words of `describe`.
     cdef bytes signature
+    cdef const uint32_t *words  # of the signature
+    cdef size_t argument_count
     cdef object literals
 
     def __cinit__(self, Plan plan, list sources, list constants):
@@ -221,7 +226,7 @@ cdef class PlanCache:
         for index in range(call.count):
             digest = (digest ^ describe(&call.arguments[index])) * 0x9e3779b1u
         digest = (digest >> 24) % RECENT_PLANS
-        cdef CallPlan found = <CallPlan>self.recent[digest]
+        cdef CallPlan found = <CallPlan>PyList_GET_ITEM(self.recent, digest)
         if found is None or not is_for(found, call, heading) or (
             found.literals is not literals and found.literals != literals
         ):
@@ -246,6 +251,8 @@ cdef class PlanCache:
                               argument.parameter != 0, argument.range))
         found = self.lower(call.variant, described, types[dtype], literals)
         found.signature, found.literals = signature, literals
+        found.words = <const uint32_t *><const char *>found.signature
+        found.argument_count = call.count
         self.kept_arguments += call.count + 20
         if self.kept_arguments > MOST_KEPT_ARGUMENTS:
             self.plans, self.recent, self.kept_arguments = {}, [None] * RECENT_PLANS, call.count
@@ -254,11 +261,10 @@ cdef class PlanCache:
 
 
 cdef inline bint is_for(CallPlan plan, Call *call, uint32_t heading) noexcept:
-    cdef const uint32_t *words = <const uint32_t *><const char *>plan.signature
     cdef size_t index
-    if <size_t>len(plan.signature) != (call.count + 1) * sizeof(uint32_t) or words[0] != heading:
+    if plan.argument_count != call.count or plan.words[0] != heading:
         return False
     for index in range(call.count):
-        if words[index + 1] != describe(&call.arguments[index]):
+        if plan.words[index + 1] != describe(&call.arguments[index]):
             return False
     return True

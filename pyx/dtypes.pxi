@@ -30,6 +30,11 @@ cdef int type_of(cnp.dtype dtype) except -1:
     return builtin_type_of(dtype) or other_type_of(dtype)
 
 
+cdef inline int type_of_array(PyArray *array) except -1:
+    return (builtin_type_of(<cnp.dtype>array_dtype(array))
+            or other_type_of(<cnp.dtype>array_dtype(array)))
+
+
 cdef int other_type_of(cnp.dtype dtype) except -1:
     if dtypes[c.LW_BF16] is None and dtype.name == "bfloat16":
         dtypes[c.LW_BF16] = np.dtype((<object>dtype).type)
@@ -46,10 +51,8 @@ cdef object dtype_of(int type):
 
 
 cdef inline object parse_dtype(spec):
-    if cnp.PyArray_DescrCheck(spec):
-        return spec
-    if not isinstance(spec, (type, str)):
-        return _dtypes.parse_dtype(spec)
+    if type(spec) is not type and type(spec) is not str:
+        return spec if cnp.PyArray_DescrCheck(spec) else _dtypes.parse_dtype(spec)
     dtype = parsed_dtypes.get(spec)
     if dtype is None:
         if len(parsed_dtypes) > 100:

@@ -35,8 +35,8 @@ cdef class Elementwise(Function):
                 self.where_index = index
 
     cdef object dispatch(self, PyObject **arguments):
-        if not (are_plain(arguments, self.nin) and are_plain(&arguments[self.last], 1)
-                and are_plain(&arguments[self.where_index], 1)):
+        if not (are_plain(arguments, self.nin) and is_plain(<object>arguments[self.last])
+                and is_plain(<object>arguments[self.where_index])):
             return self.delegate(arguments)
         if self.on_complex is not None and is_complex(<object>arguments[0]):
             return self.on_complex(np.asarray(<object>arguments[0]), **{
@@ -91,7 +91,7 @@ cdef class Elementwise(Function):
         return chosen
 
     @cython.final
-    cdef int inspect(self, Argument *argument, Argument *where) except -1:
+    cdef inline int inspect(self, Argument *argument, Argument *where) except -1:
         argument.range = range_of(argument)
         if self.can_fault and where != NULL and argument.range & NEGATIVE:
             # What is left out cannot fault.
@@ -113,11 +113,10 @@ cdef class Elementwise(Function):
         elif role == SCALAR_OPTION:
             self.add_scalar(call, index, self.parameters[index], given)
         elif role == DTYPE:
-            if not cnp.PyArray_DescrCheck(given):
-                given = parse_dtype(given)
-                if given is not dtypes[type_of(<cnp.dtype>given)]:
-                    keep(call, given)
-            set_dtype(options, "dtype", <PyObject *>given)
+            dtype = parse_dtype(given)
+            set_dtype(options, "dtype", <PyObject *>dtype)
+            if dtype is not given and dtype is not dtypes[options.type]:
+                keep(call, dtype)
         elif role == LITERAL:
             add_literal(call, self.parameters[index], given, options)
         elif given is not True:
@@ -156,7 +155,9 @@ cdef class Elementwise(Function):
             first = add_output(call, plan, &binding, inputs, options, out)
             second = other = None
         else:
-            out, other = as_pair(out)
+            other = None
+            if out is not None:
+                out, other = as_pair(out)
             first = add_output(call, plan, &binding, inputs, options, out)
             second = add_output(call, plan, &binding, inputs + 1, options, other)
             if out is None:
@@ -181,11 +182,12 @@ cdef inline object add_output(Call *call, Plan plan, Binding *binding, size_t po
     if out is None:
         if options.where != NULL:
             raise TypeError("where is given without out, expected an array for the other elements")
-        out = new_output(call, <object>options.dtype if options.type == type else dtype_of(type))
+        dtype = <object>options.dtype if options.type == type else dtypes[type]
+        out = new_output(call, dtype_of(type) if dtype is None else dtype)
         binding.cold_outputs &= is_reused(out)
     else:
         check_out(out, call.ndim, call.shape)
-        if type_of(<cnp.dtype>array_dtype(<PyArray *>out)) != type:
+        if type_of_array(<PyArray *>out) != type:
             refuse_out_dtype(out, type)
         call.is_flat &= is_contiguous(<PyArray *>out)
         binding.given += 1
@@ -246,8 +248,6 @@ cdef tuple as_bounds(clamp):
 
 
 cdef tuple as_pair(out):
-    if out is None:
-        return None, None
     if not isinstance(out, tuple):
         raise TypeError(f"out is of type {type(out).__name__}, expected a tuple of two arrays")
     if len(out) != 2:

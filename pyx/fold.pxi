@@ -35,7 +35,7 @@ cdef class Fold(Elementwise):
             raise ValueError("arrays is empty, expected at least one array")
         arguments[0] = <PyObject *>arrays
         cdef PyObject **operands = PySequence_Fast_ITEMS(arrays)
-        if (are_plain(operands, len(arrays)) and are_plain(&arguments[self.last], 1)
+        if (are_plain(operands, len(arrays)) and is_plain(<object>arguments[self.last])
                 and not stands_for_missing(<object>arguments[1])):
             return self.apply(operands, len(arrays), arguments)
         return self.delegate(arguments)

@@ -69,7 +69,7 @@ cdef class Function:
 cdef inline bint are_plain(PyObject **given, Py_ssize_t count) noexcept:
     cdef Py_ssize_t index
     for index in range(count):
-        if not is_plainly_plain(<object>given[index]) and not is_plain(<object>given[index]):
+        if not is_plain(<object>given[index]):
             return False
     return True
 

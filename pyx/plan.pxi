@@ -10,7 +10,7 @@ cdef struct Lifetime:
     int size
 
 cdef struct Port:  # an input or an output
-    int type
+    int type, size
     Py_ssize_t step      # the last that reads an input; the one that makes an output
     Py_ssize_t constant  # the one that an input is in every lane, or -1 for an array
 
@@ -103,12 +103,12 @@ cdef class Plan:
         for index in range(len(self.inputs)):
             port = &self.ports[index]
             port.type, port.constant = <tuple>self.inputs[index]
-            port.step = lifetimes[index].last_step
+            port.size, port.step = size_of[port.type], lifetimes[index].last_step
             lifetimes[index].slot = index
         for index in range(len(self.results)):
             port = &self.ports[len(self.inputs) + index]
             port.type, value = <tuple>self.results[index]
-            port.constant = -1
+            port.size, port.constant = size_of[port.type], -1
             lifetimes[value].slot = len(self.inputs) + index
         return 0
 

@@ -7,6 +7,8 @@ cdef extern from "numpy/ufuncobject.h":
     enum:
         NPY_FPE_DIVIDEBYZERO, NPY_FPE_OVERFLOW
 
+cdef str NO_SCRATCH = "no room for this thread's scratch memory"
+
 cdef struct Binding:
     PyArray **arrays
     const c.lw_scalar *constants
@@ -93,21 +95,73 @@ cdef inline int run_program(c.lw_program *program) except -1:
         with nogil:
             done = c.lw_run(program, work)
     if not done:
-        raise MemoryError("no room for this thread's scratch memory")
+        raise MemoryError(NO_SCRATCH)
     return 0
 
 
 cdef inline int run_plan(Call *call, Plan plan, Binding *binding) except -1:
     """Run it on the call's shape, and return the faults that its kernels report."""
+    cdef size_t size = element_count(call.shape, call.ndim)
+    cdef unsigned faults = 0
+    cdef char **slots
+    if size == 0:
+        return 0
+    if call.is_flat and c.lw_is_short(&plan.plan, size):
+        slots = <char **>reserve(
+            call, (plan.plan.inputs + plan.plan.outputs + plan.plan.temporaries) * sizeof(char *)
+        )
+        if are_ready(plan, binding, size, slots):
+            if not c.lw_run_short(&plan.plan, slots, binding.constants, size, &faults):
+                raise MemoryError(NO_SCRATCH)
+            return faults
+    return run_tiles(call, plan, binding, size)
+
+
+cdef inline bint are_ready(Plan plan, Binding *binding, size_t size, char **slots) noexcept:
+    """Whether kernels can work on the contiguous arrays as they are. Notes their addresses."""
+    cdef size_t index, output
+    cdef PyArray *array
+    for index in range(plan.plan.inputs + plan.plan.outputs):
+        array = binding.arrays[index]
+        if array == NULL:
+            if size > 1:
+                return False
+            slots[index] = <char *>&binding.constants[plan.ports[index].constant]
+        elif array_is_swapped(array):
+            return False
+        else:
+            slots[index] = array_data(array)
+    cdef Port *read
+    cdef Port *written
+    for output in range(binding.first_given, binding.first_given + binding.given):
+        written = &plan.ports[output]
+        if lender_of(binding.arrays[output]) != NULL and has_lent_input(plan, binding):
+            return False
+        for index in range(plan.plan.inputs):
+            read = &plan.ports[index]
+            if slots[index] == slots[output]:
+                if read.size != written.size or read.step > written.step:
+                    return False
+            elif (slots[index] < slots[output] + size * written.size
+                  and slots[output] < slots[index] + size * read.size):
+                return False
+    return True
+
+
+cdef bint has_lent_input(Plan plan, Binding *binding) noexcept:
+    cdef size_t index
+    for index in range(plan.plan.inputs):
+        if binding.arrays[index] != NULL and lender_of(binding.arrays[index]) != NULL:
+            return True
+    return False
+
+
+cdef int run_tiles(Call *call, Plan plan, Binding *binding, size_t size) except -1:
     cdef c.lw_program program
     cdef size_t count = plan.plan.inputs + plan.plan.outputs, index
-    cdef ptrdiff_t size = 1
     cdef int dim
     for dim in range(call.ndim):
         program.shape[dim] = call.shape[call.ndim - 1 - dim]
-        size *= program.shape[dim]
-    if size == 0:
-        return 0
     program.ndim = call.ndim
     if call.is_flat:
         program.ndim = 1
@@ -119,7 +173,7 @@ cdef inline int run_plan(Call *call, Plan plan, Binding *binding) except -1:
     cdef ptrdiff_t *strides = <ptrdiff_t *>(operands + count)
     for index in range(count):
         operands[index].strides = strides + index * program.ndim
-        operands[index].size = size_of[plan.ports[index].type]
+        operands[index].size = plan.ports[index].size
         operands[index].deferred = False
     cdef list detours = separate(call, plan, binding, operands) if binding.given else None
     for index in range(count):
@@ -198,5 +252,5 @@ cdef int run_roll(c.lw_roll *roll, const c.lw_line_shifts *shifts, int variant,
         with nogil:
             done = rolled(roll, shifts, work)
     if not done:
-        raise MemoryError("no room for this thread's scratch memory")
+        raise MemoryError(NO_SCRATCH)
     return 0

@@ -90,6 +90,8 @@ cdef extern from "runtime/program.h" nogil:
 
     size_t lw_work(const lw_program *)
     bint lw_run(lw_program *, size_t work)
+    bint lw_is_short(const lw_plan *, size_t n)
+    bint lw_run_short(const lw_plan *, char **slots, const lw_scalar *, size_t n, unsigned *faults)
 
 
 cdef extern from "runtime/range.h" nogil:
@@ -97,6 +99,7 @@ cdef extern from "runtime/range.h" nogil:
         uint64_t magnitudes
         bint has_negative, has_extreme
 
+    bint lw_is_extreme(double)
     void lw_inspect(lw_range *, int type, bint swapped, const char *data, int ndim,
                     const intptr_t *shape, const intptr_t *strides)
 

@@ -52,10 +52,8 @@ static inline void call_step(const lw_step *step, size_t n, lw_args *args) {
        args);
 }
 
-static inline void set_constants(lw_program *program, const lw_step *step, lw_args *args) {
-  const lw_scalar *constants = program->constants + step->first_constant;
-  for (int k = 0; k < LW_MAX_CONSTANTS; k++) args->constant[k] = constants[k];
-  args->faults = &program->faults;
+static inline void set_constants(const lw_step *step, const lw_scalar *constants, lw_args *args) {
+  for (int k = 0; k < LW_MAX_CONSTANTS; k++) args->constant[k] = constants[step->first_constant + k];
 }
 
 typedef struct {
@@ -211,7 +209,8 @@ static inline __attribute__((always_inline)) void run_step(walker *w, const lw_s
     args.output[k] = w->views[outputs[k].slot].first;
     by_rows |= w->views[outputs[k].slot].by_rows;
   }
-  set_constants(w->program, step, &args);
+  set_constants(step, w->program->constants, &args);
+  args.faults = &w->program->faults;
   if (!by_rows) {
     call_step(step, w->elements, &args);
   } else if (w->tiling->form) {
@@ -348,7 +347,8 @@ static inline void run_range(lw_program *program, size_t begin, size_t end) {
   const lw_step *step = program->plan->steps;
   const lw_place *inputs = step->arrays, *outputs = inputs + step->inputs;
   lw_args args;
-  set_constants(program, step, &args);
+  set_constants(step, program->constants, &args);
+  args.faults = &program->faults;
   for (int k = 0; k < step->inputs; k++) {
     args.input[k] = program->operands[inputs[k].slot].data + begin * inputs[k].size;
   }
@@ -401,6 +401,26 @@ static __attribute__((noinline)) bool run_tiled(lw_program *program, size_t work
     current_walker = NULL;
   }
   end_walk(&w);
+  return true;
+}
+
+bool lw_run_short(const lw_plan *plan, char **slots, const lw_scalar *constants, size_t n,
+                  unsigned *faults) {
+  if (plan->temporaries > 0) {
+    char *scratch = lw_scratch(), **temporaries = slots + plan->inputs + plan->outputs;
+    if (!scratch) return false;
+    const size_t bytes = whole_lines(n * plan->widest);
+    for (size_t i = 0; i < plan->temporaries; i++) temporaries[i] = scratch + i * bytes;
+  }
+  lw_args args;
+  args.faults = faults;
+  for (const lw_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+    const lw_place *outputs = step->arrays + step->inputs;
+    for (int k = 0; k < step->inputs; k++) args.input[k] = slots[step->arrays[k].slot];
+    for (int k = 0; k < step->outputs; k++) args.output[k] = slots[outputs[k].slot];
+    set_constants(step, constants, &args);
+    step->kernel->run(n, &args);
+  }
   return true;
 }
 

@@ -72,5 +72,15 @@ static inline size_t lw_operand_count(const lw_program *program) {
 // How much there is to do, in the unit of LW_PARALLEL_WORK.
 size_t lw_work(const lw_program *program);
 
+// A plan on short contiguous arrays needs no program. `slots` has the operands' addresses, and room
+// for the temporaries'. An output may be an input only if it need not be deferred. False if memory
+// ran out.
+bool lw_run_short(const lw_plan *plan, char **slots, const lw_scalar *constants, size_t n,
+                  unsigned *faults);
+
+static inline bool lw_is_short(const lw_plan *plan, size_t n) {
+  return n <= 2048 && n * plan->widest <= 2048 && plan->temporaries <= 256;
+}
+
 // Reorders the shape and the strides as it likes. False if memory ran out; then nothing is written.
 bool lw_run(lw_program *program, size_t work);

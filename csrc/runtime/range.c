@@ -1,7 +1,5 @@
 #include "range.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -35,8 +33,7 @@ INLINE void inspect_row(lw_range *range, int type, bool swapped, const char *dat
     bool has_extreme = false;
     for (intptr_t i = 0; i < count; i++) {
       const lw_scalar element = {.u64 = read_element(data + i * step, 8, swapped)};
-      const double size = fabs(element.f64);
-      has_extreme |= ((size > 0) & (size < FLT_MIN)) | ((size > FLT_MAX) & (size <= DBL_MAX));
+      has_extreme |= lw_is_extreme(element.f64);
     }
     range->has_extreme |= has_extreme;
   } else if (LW_SIZE(type) == 8) {

@@ -38,6 +38,9 @@ class Type(IntEnum):
         self.is_float = kind in ("f", "bf")
         self.is_integer = kind in ("u", "i")
         self.is_signed = kind == "i"
+        # Of an integer type or bool.
+        self.highest = 1 if kind == "bool" else (1 << (self.bits - self.is_signed)) - 1
+        self.lowest = -self.highest - 1 if self.is_signed else 0
         prefix = {"u": "uint", "i": "int", "f": "float", "bf": "bfloat"}.get(kind)
         self.dtype_name = f"{prefix}{self.bits}" if prefix else "bool"
 
@@ -58,15 +61,6 @@ class Type(IntEnum):
     @property
     def unsigned(self) -> Type:
         return Type.integer(self.size, signed=False)
-
-    @property
-    def lowest(self) -> int:
-        """Of an integer type or bool."""
-        return -self.highest - 1 if self.is_signed else 0
-
-    @property
-    def highest(self) -> int:
-        return 1 if self is Type.BOOL else (1 << (self.bits - self.is_signed)) - 1
 
 
 _BY_NAME = {type.dtype_name: type for type in Type}

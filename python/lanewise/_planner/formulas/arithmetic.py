@@ -97,7 +97,8 @@ def _plus(
     """x + amount(number), where that amount has the sign that `is_negative` says."""
     type = x.type
     if not type.is_signed:
-        size = derived(number, type, lambda n: min(abs(amount(n)), type.highest))
+        most = type.highest
+        size = derived(number, type, lambda n: m if (m := abs(amount(n))) < most else most)
         return (subtract if is_negative else add).clamped(x, size, *limits)
     edge = type.lowest if is_negative else type.highest
 
