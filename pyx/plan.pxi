@@ -7,11 +7,10 @@ cdef enum:
 cdef struct Lifetime:
     Py_ssize_t last_step  # the last that reads the value, or else the one that makes it
     Py_ssize_t slot       # or -1, until it has one
-    int size
 
 cdef struct Port:  # an input or an output
     int type, size
-    Py_ssize_t step      # the last that reads an input; the one that makes an output
+    Py_ssize_t step      # the last that reads an input, or -1; the one that makes an output
     Py_ssize_t constant  # the one that an input is in every lane, or -1 for an array
 
 
@@ -20,6 +19,33 @@ cdef void *allocate(size_t count, size_t size) except NULL:
     if memory == NULL:
         raise MemoryError("no room for a plan")
     return memory
+
+
+MAX_GENERATED_ARRAYS = c.LW_MAX_GENERATED_ARRAYS
+
+
+@cython.final
+cdef class GeneratedKernel:
+    """The address of an lw_generated_fn, which stays valid while `owner` lives."""
+    cdef c.lw_generated_fn run
+    cdef readonly tuple input_types, output_types
+    cdef size_t cost
+    cdef object owner
+
+    def __cinit__(self, size_t address, tuple input_types, tuple output_types, size_t cost, owner):
+        if len(input_types) + len(output_types) > c.LW_MAX_GENERATED_ARRAYS:
+            raise ValueError(f"a kernel takes at most {MAX_GENERATED_ARRAYS} arrays")
+        self.run = <c.lw_generated_fn>address
+        self.input_types, self.output_types = input_types, output_types
+        self.cost, self.owner = cost, owner
+
+
+cdef int element_size(kernel, int k, int inputs) except -1:
+    """Of array k of a step, counting the outputs after the inputs."""
+    if isinstance(kernel, GeneratedKernel):
+        return (kernel.input_types[k] if k < inputs else kernel.output_types[k - inputs]).size
+    cdef const c.lw_kernel *listed = (<Kernel?>kernel).kernel
+    return size_of[listed.inputs[k] if k < inputs else listed.outputs[k - inputs]]
 
 
 @cython.final
@@ -73,27 +99,34 @@ cdef class Plan:
         cdef c.lw_step *step = <c.lw_step *>self.plan.steps
         cdef Py_ssize_t index, k, value
         cdef tuple inputs, outputs, row_forms
-        cdef Kernel kernel
+        for index in range(len(self.inputs)):
+            lifetimes[index].last_step = -1
         for index in range(len(self.steps)):
             kernel, inputs, outputs, step.first_constant, row_forms = <tuple>self.steps[index]
-            step.kernel, step.arrays = kernel.kernel, place
+            step.arrays = place
+            if isinstance(kernel, GeneratedKernel):
+                step.generated = (<GeneratedKernel>kernel).run
+                self.plan.cost += (<GeneratedKernel>kernel).cost
+            else:
+                step.kernel = (<Kernel?>kernel).kernel
+                self.plan.cost += step.kernel.cost
             step.inputs, step.outputs = len(inputs), len(outputs)
             for k in range(step.inputs):
                 value = inputs[k]
                 lifetimes[value].last_step = index
-                place[k] = c.lw_place(value, size_of[step.kernel.inputs[k]])
+                place[k] = c.lw_place(value, element_size(kernel, k, step.inputs))
             place += step.inputs
             for k in range(step.outputs):
                 value = outputs[k]
-                lifetimes[value] = Lifetime(index, -1, size_of[step.kernel.outputs[k]])
-                place[k] = c.lw_place(value, lifetimes[value].size)
+                lifetimes[value] = Lifetime(index, -1)
+                place[k] = c.lw_place(value, element_size(kernel, step.inputs + k, step.inputs))
             place += step.outputs
             for k in range(step.inputs + step.outputs):
                 self.plan.widest = max(self.plan.widest, step.arrays[k].size)
-            self.plan.cost += step.kernel.cost
-            for k in range(len(row_forms)):
+            # An input that is read twice cannot be both an array and a constant.
+            for k in range(len(row_forms) if len(set(inputs)) == len(inputs) else 0):
                 kernel, step.row_forms[k].first, step.row_forms[k].count = <tuple>row_forms[k]
-                step.row_forms[k].kernel = kernel.kernel
+                step.row_forms[k].kernel = (<Kernel?>kernel).kernel
             step += 1
         return 0
 

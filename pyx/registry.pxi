@@ -32,6 +32,10 @@ cdef class Kernel:
         return self.kernel.batch_tile
 
     @property
+    def cost(self):
+        return self.kernel.cost
+
+    @property
     def input_types(self):
         return type_tuple(self.kernel.inputs, c.LW_MAX_INPUTS)
 

@@ -124,7 +124,7 @@ cdef inline bint are_ready(Plan plan, Binding *binding, size_t size, char **slot
     for index in range(plan.plan.inputs + plan.plan.outputs):
         array = binding.arrays[index]
         if array == NULL:
-            if size > 1:
+            if size > 1 and plan.ports[index].step >= 0:
                 return False
             slots[index] = <char *>&binding.constants[plan.ports[index].constant]
         elif array_is_swapped(array):
@@ -175,6 +175,7 @@ cdef int run_tiles(Call *call, Plan plan, Binding *binding, size_t size) except 
         operands[index].strides = strides + index * program.ndim
         operands[index].size = plan.ports[index].size
         operands[index].deferred = False
+        operands[index].offsets = NULL
     cdef list detours = separate(call, plan, binding, operands) if binding.given else None
     for index in range(count):
         if binding.arrays[index] != NULL:

@@ -46,7 +46,7 @@ cdef extern from "runtime/kernel.h" nogil:
 
 cdef extern from "runtime/program.h" nogil:
     enum:
-        LW_MAX_DIMS
+        LW_MAX_DIMS, LW_MAX_GENERATED_ARRAYS
 
     ctypedef struct lw_movers:
         lw_kernel_fn copy[4]
@@ -60,8 +60,11 @@ cdef extern from "runtime/program.h" nogil:
         const lw_kernel *kernel
         int first, count
 
+    ctypedef void (*lw_generated_fn)(size_t, char *const *, const lw_scalar *) noexcept nogil
+
     ctypedef struct lw_step:
         const lw_kernel *kernel
+        lw_generated_fn generated
         const lw_place *arrays
         int inputs, outputs
         size_t first_constant
@@ -75,6 +78,7 @@ cdef extern from "runtime/program.h" nogil:
     ctypedef struct lw_operand:
         char *data
         ptrdiff_t *strides
+        ptrdiff_t *offsets
         uint8_t size
         bint swapped, deferred
 

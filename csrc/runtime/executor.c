@@ -53,7 +53,8 @@ static inline void call_step(const lw_step *step, size_t n, lw_args *args) {
 }
 
 static inline void set_constants(const lw_step *step, const lw_scalar *constants, lw_args *args) {
-  for (int k = 0; k < LW_MAX_CONSTANTS; k++) args->constant[k] = constants[step->first_constant + k];
+  for (int k = 0; k < LW_MAX_CONSTANTS; k++)
+    args->constant[k] = constants[step->first_constant + k];
 }
 
 typedef struct {
@@ -101,13 +102,20 @@ static inline char *origin(const walker *w, const lw_operand *operand) {
   return at;
 }
 
+static inline char *buffer_of(const walker *w, size_t operand) {
+  return w->buffers + w->program->plan->buffer_of_operand[operand] * w->buffer_step;
+}
+
 static void gather(walker *w, size_t input) {
   const lw_operand *operand = &w->program->operands[input];
   contents *held = &w->held[w->program->plan->buffer_of_operand[input]];
   char *from = origin(w, operand);
   w->views[input].awaits_gather = false;
-  if (held->operand != operand || held->origin != from || held->elements != w->elements ||
-      held->cut_dims != w->cut_dims) {
+  if (operand->offsets) {
+    lw_gather_rolled(w->program, operand, w->start, w->extent, w->views[input].first);
+    held->operand = NULL;
+  } else if (held->operand != operand || held->origin != from || held->elements != w->elements ||
+             held->cut_dims != w->cut_dims) {
     lw_transfer(w->program, operand, w->extent, from, w->views[input].first, LW_GATHER);
     *held = (contents){operand, from, w->elements, w->cut_dims};
   }
@@ -117,12 +125,31 @@ static inline bool is_in_buffer(const lw_operand *operand) {
   return operand->access == LW_BUFFERED || operand->access == LW_STREAMED;
 }
 
+// A rolled input is read in place, but for the tiles in which it wraps.
+static void locate_rolled(walker *w, size_t input) {
+  const lw_program *program = w->program;
+  const lw_operand *operand = &program->operands[input];
+  char *first = operand->data;
+  bool gathers = is_in_buffer(operand);
+  for (int dim = 0; dim < program->ndim; dim++) {
+    const ptrdiff_t index = lw_rolled_index(program, operand, dim, w->start[dim]);
+    gathers |= index + w->extent[dim] > program->shape[dim];
+    first += index * operand->strides[dim];
+  }
+  view *found = &w->views[input];
+  found->first = gathers ? buffer_of(w, input) : first;
+  found->by_rows = !gathers && operand->access == LW_BY_ROWS;
+  found->awaits_gather = gathers;
+}
+
 // Inputs share buffers, so each is gathered only when a step first needs it.
 static inline void locate_operands(walker *w) {
   const size_t inputs = w->program->plan->inputs, count = lw_operand_count(w->program);
   for (size_t i = 0; i < count; i++) {
     const lw_operand *operand = &w->program->operands[i];
-    if (is_in_buffer(operand)) {
+    if (operand->offsets) {
+      locate_rolled(w, i);
+    } else if (is_in_buffer(operand)) {
       w->views[i].awaits_gather = i < inputs;
     } else {
       w->views[i].first = origin(w, operand);
@@ -191,11 +218,32 @@ static void run_row_form(const walker *w, const lw_step *step) {
 
 // A copy into a dense output needs no buffer in between.
 static inline bool gathers_directly(const lw_program *program) {
-  return program->plan->step_count == 1 && program->plan->steps->kernel->is_copy &&
+  const lw_kernel *kernel = program->plan->steps->kernel;
+  return program->plan->step_count == 1 && program->plan->inputs == 1 && kernel &&
+         kernel->is_copy && !program->operands[0].offsets &&
          program->operands[0].access != LW_DENSE && program->operands[1].access == LW_DENSE;
 }
 
+static __attribute__((noinline)) void run_generated(walker *w, const lw_step *step) {
+  char *arrays[LW_MAX_GENERATED_ARRAYS];
+  const int count = step->inputs + step->outputs;
+  bool by_rows = false;
+  for (int k = 0; k < count; k++) {
+    const view *array = &w->views[step->arrays[k].slot];
+    if (array->awaits_gather) gather(w, step->arrays[k].slot);
+    by_rows |= array->by_rows;
+  }
+  for (ptrdiff_t row = 0; row < (by_rows ? row_count(w) : 1); row++) {
+    for (int k = 0; k < count; k++) arrays[k] = row_of(w, step->arrays[k], row);
+    step->generated(by_rows ? (size_t)w->extent[0] : w->elements, arrays, w->program->constants);
+  }
+}
+
 static inline __attribute__((always_inline)) void run_step(walker *w, const lw_step *step) {
+  if (step->generated) {
+    run_generated(w, step);
+    return;
+  }
   const lw_place *inputs = step->arrays, *outputs = inputs + step->inputs;
   lw_args args;
   bool by_rows = false;
@@ -265,7 +313,7 @@ static inline bool begin_walk(walker *w, const tiled_job *job) {
 
   for (size_t i = 0; i < operands; i++) {
     const lw_operand *operand = &job->program->operands[i];
-    w->views[i].first = w->buffers + plan->buffer_of_operand[i] * w->buffer_step;
+    w->views[i].first = buffer_of(w, i);
     w->views[i].row_step = operand->strides[job->tiling.row_dim];
     w->views[i].by_rows = operand->access == LW_BY_ROWS || operand->access == LW_ROW_CONSTANT;
     w->views[i].awaits_gather = false;
@@ -337,8 +385,8 @@ static inline bool is_flat(const lw_program *program) {
   if (program->ndim != 1 || program->plan->step_count != 1) return false;
   for (size_t i = 0; i < lw_operand_count(program); i++) {
     const lw_operand *operand = &program->operands[i];
-    if (operand->swapped || (operand->strides[0] != operand->size && program->shape[0] > 1))
-      return false;
+    if (operand->swapped || operand->offsets) return false;
+    if (operand->strides[0] != operand->size && program->shape[0] > 1) return false;
   }
   return true;
 }
@@ -346,6 +394,14 @@ static inline bool is_flat(const lw_program *program) {
 static inline void run_range(lw_program *program, size_t begin, size_t end) {
   const lw_step *step = program->plan->steps;
   const lw_place *inputs = step->arrays, *outputs = inputs + step->inputs;
+  if (step->generated) {
+    char *arrays[LW_MAX_GENERATED_ARRAYS];
+    for (int k = 0; k < step->inputs + step->outputs; k++) {
+      arrays[k] = program->operands[step->arrays[k].slot].data + begin * step->arrays[k].size;
+    }
+    step->generated(end - begin, arrays, program->constants);
+    return;
+  }
   lw_args args;
   set_constants(step, program->constants, &args);
   args.faults = &program->faults;
@@ -415,6 +471,13 @@ bool lw_run_short(const lw_plan *plan, char **slots, const lw_scalar *constants,
   lw_args args;
   args.faults = faults;
   for (const lw_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+    if (step->generated) {
+      char *arrays[LW_MAX_GENERATED_ARRAYS];
+      for (int k = 0; k < step->inputs + step->outputs; k++)
+        arrays[k] = slots[step->arrays[k].slot];
+      step->generated(n, arrays, constants);
+      continue;
+    }
     const lw_place *outputs = step->arrays + step->inputs;
     for (int k = 0; k < step->inputs; k++) args.input[k] = slots[step->arrays[k].slot];
     for (int k = 0; k < step->outputs; k++) args.output[k] = slots[outputs[k].slot];

@@ -7,7 +7,7 @@
 #include "kernel.h"
 #include "move.h"
 
-enum { LW_MAX_DIMS = 64 };
+enum { LW_MAX_DIMS = 64, LW_MAX_GENERATED_ARRAYS = 64 };
 
 // Where a step finds one of its arrays. The slots are the inputs, then the outputs, then the
 // temporaries, which are tiles of intermediate values.
@@ -23,8 +23,13 @@ typedef struct {
   int first, count;
 } lw_row_form;
 
+// A kernel that was generated from several steps. It gets its step's arrays, of which there are at
+// most LW_MAX_GENERATED_ARRAYS, and all the plan's constants.
+typedef void (*lw_generated_fn)(size_t n, char *const *arrays, const lw_scalar *constants);
+
 typedef struct {
-  const lw_kernel *kernel;
+  const lw_kernel *kernel;  // or NULL
+  lw_generated_fn generated;
   const lw_place *arrays;  // the inputs, then the outputs
   int inputs, outputs;
   size_t first_constant;
@@ -45,10 +50,12 @@ typedef struct {
 typedef struct {
   char *data;
   ptrdiff_t *strides;  // in bytes, one a dimension; 0 where it is broadcast
-  uint8_t size;        // of an element
-  bool swapped;        // in the other byte order
-  bool deferred;       // an output that may be stored only after a tile's last step
-  uint8_t access;      // the executor's own
+  // For a rolled input, else NULL: along each dimension, the index that is read first.
+  ptrdiff_t *offsets;
+  uint8_t size;    // of an element
+  bool swapped;    // in the other byte order
+  bool deferred;   // an output that may be stored only after a tile's last step
+  uint8_t access;  // the executor's own
 } lw_operand;
 
 // Outputs follow the inputs among the operands. An output shares memory with an input element for

@@ -32,19 +32,26 @@ static void exchange(ptrdiff_t *values, int a, int b) {
 
 static void exchange_dims(lw_program *program, int a, int b) {
   exchange(program->shape, a, b);
-  EACH_OPERAND(operand, program) exchange(operand->strides, a, b);
+  EACH_OPERAND(operand, program) {
+    exchange(operand->strides, a, b);
+    if (operand->offsets) exchange(operand->offsets, a, b);
+  }
 }
 
 static void reverse_dim(lw_program *program, int dim) {
   EACH_OPERAND(operand, program) {
     operand->data += (program->shape[dim] - 1) * operand->strides[dim];
     operand->strides[dim] = -operand->strides[dim];
+    if (operand->offsets && operand->offsets[dim] > 0) {
+      operand->offsets[dim] = program->shape[dim] - operand->offsets[dim];
+    }
   }
 }
 
 static bool continues(const lw_program *program, int inner, int outer) {
   EACH_OPERAND(operand, program) {
     if (operand->strides[outer] != operand->strides[inner] * program->shape[inner]) return false;
+    if (operand->offsets && operand->offsets[inner] > 0) return false;
   }
   return true;
 }
@@ -64,6 +71,9 @@ void lw_simplify(lw_program *program) {
   int last = 0;
   for (int dim = 1; dim < ndim; dim++) {
     if (continues(program, last, dim)) {
+      EACH_OPERAND(operand, program) {
+        if (operand->offsets) operand->offsets[last] = operand->offsets[dim] * program->shape[last];
+      }
       program->shape[last] *= program->shape[dim];
     } else if (++last != dim) {
       exchange_dims(program, last, dim);
@@ -164,7 +174,7 @@ static const lw_row_form *find_form(const lw_program *program) {
     bool fits = true;
     for (int k = form->first; k < form->first + form->count; k++) {
       const lw_operand *operand = &program->operands[step->arrays[k].slot];
-      fits &= operand->strides[0] == 0 && !operand->swapped;
+      fits &= operand->strides[0] == 0 && !operand->swapped && !operand->offsets;
     }
     if (fits) return form;
   }
@@ -177,7 +187,7 @@ static bool works_in_buffers(const lw_program *program) {
     const bool long_rows = program->shape[0] * operand->size >= REPEATED_ROW_BYTES;
     const bool by_rows =
         long_rows && (operand->strides[0] == operand->size || operand->strides[0] == 0);
-    if (operand->swapped || !by_rows) return true;
+    if (operand->swapped || operand->offsets || !by_rows) return true;
   }
   return program->plan->step_count > 1;
 }

@@ -8,6 +8,7 @@ from lanewise._operation import Operation
 
 BUILT_VARIANTS: tuple[str, ...]
 KERNEL_TABLES: dict[str, KernelTable]
+MAX_GENERATED_ARRAYS: int
 MAX_KERNEL_INPUTS: int
 MAX_THREADS: int
 variant_override: ContextVar[int]
@@ -56,12 +57,25 @@ class Kernel:
     variant: str
     type: Type
     batch_tile: int
+    cost: int
     input_types: tuple[Type, ...]
     constant_types: tuple[Type, ...]
     output_types: tuple[Type, ...]
 
 class KernelTable:
     def find(self, type: Type, variant: int = ...) -> Kernel | None: ...
+
+class GeneratedKernel:
+    input_types: tuple[Type, ...]
+    output_types: tuple[Type, ...]
+    def __init__(
+        self,
+        address: int,
+        input_types: tuple[Type, ...],
+        output_types: tuple[Type, ...],
+        cost: int,
+        owner: object,
+    ) -> None: ...
 
 class Plan:
     inputs: list[tuple[Type, int]]

@@ -7,8 +7,8 @@ import lanewise as lw
 import numpy as np
 import pytest
 from conformance.fakes import correct
-from lanewise.conformance import find_row, rows, thresholds
 from lanewise._planner.formulas.math import Math
+from lanewise.conformance import find_row, rows, thresholds
 from lanewise.conformance.formats import DTYPES, Format, widen
 from lanewise.conformance.inputs import sample_blocks, sweep_blocks
 from lanewise.conformance.judge import DOUBT
