@@ -8,6 +8,7 @@ cpdef enum Side:
     INSIDE = 0
     BELOW = 1
     ABOVE = 2
+    EITHER = 3
 
 
 cdef inline c.lw_scalar converted(c.lw_scalar value, int source, int target) noexcept:

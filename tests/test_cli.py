@@ -63,7 +63,7 @@ def test_the_default_bench_shows_clamped_float32_from_64_to_64_ki(run):
 def test_every_function_agrees_with_numpy_in_every_dtype(run):
     status, text, errors = run("bench", "all", "--dtype", "all", "--size", "35", "--json")
     assert (status, errors) == (0, "")
-    public = {name for name, value in vars(lw).items() if isinstance(value, _core.Function)}
+    public = {value.__name__ for value in vars(lw).values() if isinstance(value, _core.Function)}
     public |= {f"approx.{name}" for name in lw.approx.__all__}
     assert {result["function"] for result in json.loads(text)["results"]} == public
 

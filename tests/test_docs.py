@@ -1,5 +1,6 @@
 """Every example in the README, the docs and the public docstrings runs and says what it shows."""
 
+import builtins
 import doctest
 import inspect
 import pydoc
@@ -19,8 +20,8 @@ BLOCK = re.compile(r"^( *)```(?:python|pycon)\n(.*?)^\1```", re.MULTILINE | re.D
 PUBLIC = {
     f"{module.__name__}.{name}": item
     for module in [lw, lw.approx, *map(import_module, ["lanewise.testing", "lanewise.conformance"])]
-    for name in module.__all__
-    if callable(item := getattr(module, name))
+    for name in sorted({*module.__all__, *vars(builtins)})
+    if callable(item := vars(module).get(name)) and item.__name__ == name
 }
 FUNCTIONS = {name: item for name, item in PUBLIC.items() if not inspect.isclass(item)}
 

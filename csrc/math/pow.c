@@ -133,3 +133,42 @@ INLINE vec finish_rootn(position at, integer_power p) {
                   with_sign_of_radicand(root, x, p.low_bits));
 }
 POWER_KERNEL(rootn, prepare_rootn, finish_rootn, LW_I64)
+
+// ---- `power` with one exponent for all. NumPy takes the same short cuts. ----
+
+#define SHORT_CUT(name, result)          \
+  INLINE void step_##name(position at) { \
+    const vec x UNUSED = input(at, 0);   \
+    output(at, 0, result);               \
+  }                                      \
+  LOOP(name, step_##name, 4)
+SHORT_CUT(to_minus_one, 1 / x)
+SHORT_CUT(to_zero, splat(1))
+SHORT_CUT(to_half_power, v_sqrt(x))
+SHORT_CUT(to_one, x)
+SHORT_CUT(to_two, (x) * (x))
+
+static void to_any_power(size_t n, const lw_args *shared) {
+  enum { RUN = 1024 };
+  vec exponents[RUN / STEP_LANES];
+  for (size_t v = 0; v < RUN / STEP_LANES && v * STEP_LANES < n; v++) {
+    exponents[v] = constant((position){shared, 0, 0}, 0);
+  }
+  for (size_t i = 0; i < n; i += RUN) {
+    const lw_args args = {.input = {(const char *)shared->input[0] + i * ELEMENT_SIZE, exponents},
+                          .output = {(char *)shared->output[0] + i * ELEMENT_SIZE}};
+    SYMBOL(pow)(n - i < RUN ? n - i : RUN, &args);
+  }
+}
+
+static void SYMBOL(powerc)(size_t n, const lw_args *args) {
+  const lane y = constant((position){args, 0, 0}, 0)[0];
+  const lw_kernel_fn loop = y == 2     ? to_two
+                            : y == 0.5 ? to_half_power
+                            : y == -1  ? to_minus_one
+                            : y == 1   ? to_one
+                            : y == 0   ? to_zero
+                                       : to_any_power;
+  loop(n, args);
+}
+REGISTER(powerc, UNROLL(4) * STEP_LANES, IN(DTYPE), OUT(DTYPE), CONSTANTS(DTYPE))

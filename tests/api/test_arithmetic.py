@@ -147,7 +147,7 @@ U8, F16, F32 = np.uint8([1, 2]), np.float16([1, 2]), np.float32([1, 2])
         (lw.add, (F32, [1, 2, 3]), None, ValueError, r"b has shape \(3,\).*\(2,\)"),
         (lw.add, (F32.astype("c8"), 1), None, TypeError, "a has dtype complex64"),
         (lw.add, (F32, np.array(["a", "b"])), None, TypeError, "b has dtype <U1"),
-        (lw.add, (U8 > 1, True), None, TypeError, "bool"),
+        (lw.subtract, (U8 > 1, True), None, TypeError, "bool"),
     ],
     ids=lambda value: "",
 )

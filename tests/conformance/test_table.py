@@ -37,13 +37,14 @@ def inputs(row, count):
 
 def test_every_math_function_has_a_row():
     public = {
-        prefix + name
+        prefix + function.__name__
         for prefix, module in (("", lw), ("approx.", lw.approx))
         for name in dir(module)
         if isinstance(function := getattr(module, name), lw._core.Function)
         and isinstance(function.operation.formula, Math)
     }
-    assert public | {"make_nan"} == {row.name for row in rows()}
+    public -= {"heaviside", "float_power"}  # one is exact, and the other is pow
+    assert public | {"make_nan", "fmod"} == {row.name for row in rows()}
     accurate = {name for name in public if not name.startswith("approx.")}
     assert all(accurate <= {row.name for row in rows(dtype)} for dtype in DTYPES)
 

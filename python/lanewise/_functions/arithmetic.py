@@ -18,7 +18,7 @@ from lanewise._planner.promotion import (
 )
 
 
-@elementwise(numbers, arithmetic.add)
+@elementwise(any_type, arithmetic.add_or_either)
 def add(
     a: Array,
     b: Array,
@@ -34,7 +34,7 @@ def add(
     Parameters
     ----------
     a, b : array_like
-        Floats or integers. They broadcast and promote as in NumPy.
+        They broadcast and promote as in NumPy. Two bools give their `logical_or`.
     clamp : (lo, hi), optional
         Scalars, or None for no bound: the result is ``minimum(maximum(a + b, lo), hi)``. Integers
         wrap without a clamp; with one, the exact result is clamped and nothing wraps.
@@ -75,7 +75,7 @@ def subtract(
     """
 
 
-@elementwise(numbers, arithmetic.multiply)
+@elementwise(any_type, arithmetic.multiply_or_both)
 def multiply(
     a: Array,
     b: Array,
@@ -86,7 +86,7 @@ def multiply(
     where: Array = True,
     out: Array = None,
 ) -> Result:
-    """Return ``a * b``. The parameters are those of `add`.
+    """Return ``a * b``, or the `logical_and` of two bools. The parameters are those of `add`.
 
     Examples
     --------
@@ -95,7 +95,7 @@ def multiply(
     """
 
 
-@elementwise(quotient, arithmetic.divide)
+@elementwise(quotient, arithmetic.divide, aliases=("true_divide",))
 def divide(
     a: Array,
     b: Array,
@@ -113,6 +113,9 @@ def divide(
     >>> lw.divide(1, np.float32([0, 2, 8]), clamp=(None, 10))
     array([10.   ,  0.5  ,  0.125], dtype=float32)
     """
+
+
+true_divide = divide
 
 
 @elementwise(any_type, arithmetic.minimum)

@@ -24,14 +24,14 @@ class Decorator(Protocol):
 def declare(compiled: Callable[..., _core.Function], **fields: Any) -> Decorator:
     """`fields` are those of the function's `Operation`, which takes its name from the declaration.
 
-    A function of NumPy's with that name is a peer without being listed.
+    A function of NumPy's with that name, or with an alias, is a peer without being listed.
     """
 
     def decorate(declaration: Any) -> Any:
         name = declaration.__name__
         # The package takes the functions of its private modules by `import *`.
         module = declaration.__module__.partition("._")[0]
-        namesakes = [f"numpy.{name}"] if name in vars(np) else []
+        namesakes = [f"numpy.{n}" for n in (name, *fields.get("aliases", ())) if n in vars(np)]
         peers = (*namesakes, *fields.pop("peers", ()))
         operation = Operation(f"{module}.{name}".partition(".")[2], peers=peers, **fields)
         # help() is easier to read without the parameters' types.

@@ -132,7 +132,7 @@ def tanh(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     """
 
 
-@elementwise(floats, Math("asinh"))
+@elementwise(floats, Math("asinh"), aliases=("arcsinh",))
 def asinh(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the inverse hyperbolic sine.
 
@@ -143,7 +143,10 @@ def asinh(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array =
     """
 
 
-@elementwise(floats, Math("acosh"))
+arcsinh = asinh
+
+
+@elementwise(floats, Math("acosh"), aliases=("arccosh",))
 def acosh(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the inverse hyperbolic cosine; NaN below 1.
 
@@ -154,7 +157,10 @@ def acosh(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array =
     """
 
 
-@elementwise(floats, Math("atanh"))
+arccosh = acosh
+
+
+@elementwise(floats, Math("atanh"), aliases=("arctanh",))
 def atanh(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the inverse hyperbolic tangent; NaN outside [-1, 1].
 
@@ -163,6 +169,9 @@ def atanh(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array =
     >>> lw.atanh([0.5, 1.0])
     array([0.54930614,        inf])
     """
+
+
+arctanh = atanh
 
 
 @elementwise(floats, Math("pow"))

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from lanewise._functions.annotations import Array, DType, OutPair, Pair, Result
+from lanewise._functions.annotations import Array, DType, OutPair, Pair, Result, Scalar
 from lanewise._functions.declare import elementwise
-from lanewise._planner.formulas.math import Math
+from lanewise._planner.formulas import arithmetic, rounding
+from lanewise._planner.formulas.math import FloatsOr, Math
+from lanewise._planner.formulas.signs import unchanged
 from lanewise._planner.promotion import (
+    any_type,
+    bools_as_float16,
     chosen_float,
     float_and_integer,
     floats,
 )
 
 
-@elementwise(floats, Math("ceil"))
+@elementwise(any_type, FloatsOr("ceil", unchanged))
 def ceil(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
-    """Return `x` rounded up.
+    """Return `x` rounded up. Integers and bools stay as they are.
 
     Examples
     --------
@@ -23,9 +27,9 @@ def ceil(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     """
 
 
-@elementwise(floats, Math("floor"))
+@elementwise(any_type, FloatsOr("floor", unchanged))
 def floor(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
-    """Return `x` rounded down.
+    """Return `x` rounded down. Integers and bools stay as they are.
 
     Examples
     --------
@@ -34,9 +38,9 @@ def floor(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array =
     """
 
 
-@elementwise(floats, Math("trunc"))
+@elementwise(any_type, FloatsOr("trunc", unchanged))
 def trunc(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
-    """Return `x` rounded towards zero.
+    """Return `x` rounded towards zero. Integers and bools stay as they are.
 
     Examples
     --------
@@ -53,6 +57,31 @@ def rint(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     --------
     >>> lw.rint([0.5, 1.5, 2.5])
     array([0., 2., 2.])
+    """
+
+
+@elementwise(bools_as_float16, rounding.to_decimals, literals=("decimals",))
+def round(
+    x: Array, /, decimals: int = 0, *, dtype: DType = None, where: Array = True, out: Array = None
+) -> Result:
+    """Return `x` rounded to so many decimals, with ties to even.
+
+    Parameters
+    ----------
+    x : array_like
+        Integers stay integers.
+    decimals : int, optional
+        If negative, `x` is rounded to tens, hundreds and so on. The result has the bits of
+        NumPy's, which is ``rint(x * 10**decimals) / 10**decimals``.
+    dtype, where, out : optional
+        As in `add`.
+
+    Examples
+    --------
+    >>> lw.round([1.234, 2.5], 1)
+    array([1.2, 2.5])
+    >>> lw.round([149, 250], -2)
+    array([100, 200])
     """
 
 
@@ -88,19 +117,6 @@ def modf(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair 
     --------
     >>> lw.modf([-1.25, 2.5])
     (array([-0.25,  0.5 ]), array([-1.,  2.]))
-    """
-
-
-@elementwise(floats, Math("fmod"))
-def fmod(
-    x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
-) -> Result:
-    """Return ``x - trunc(x / y) * y``, exactly.
-
-    Examples
-    --------
-    >>> lw.fmod([7.0, -7.0], 4.0)
-    array([ 3., -3.])
     """
 
 
@@ -180,7 +196,7 @@ def fma(
     """
 
 
-@elementwise(floats, Math("fmin"))
+@elementwise(any_type, FloatsOr("fmin", arithmetic.minimum))
 def fmin(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -193,7 +209,7 @@ def fmin(
     """
 
 
-@elementwise(floats, Math("fmax"))
+@elementwise(any_type, FloatsOr("fmax", arithmetic.maximum))
 def fmax(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -301,4 +317,34 @@ def make_nan(
     --------
     >>> hex(lw.make_nan(np.uint32(5)).view(np.uint32))
     '0x7fc00005'
+    """
+
+
+@elementwise(any_type, rounding.nan_to_num)
+def nan_to_num(
+    x: Array,
+    /,
+    *,
+    nan: Scalar = 0.0,
+    posinf: Scalar = None,
+    neginf: Scalar = None,
+    dtype: DType = None,
+    where: Array = True,
+    out: Array = None,
+) -> Result:
+    """Return `x` with numbers in place of NaN and the infinities.
+
+    Parameters
+    ----------
+    x : array_like
+        Integers and bools are copied.
+    nan, posinf, neginf : scalar, optional
+        What replaces NaN, inf and -inf. By default, 0 and the dtype's largest and lowest numbers.
+    dtype, where, out : optional
+        As in `add`. ``out=x`` does what NumPy's ``copy=False`` does.
+
+    Examples
+    --------
+    >>> lw.nan_to_num([1.0, np.nan, np.inf], posinf=99)
+    array([ 1.,  0., 99.])
     """

@@ -10,7 +10,7 @@ from lanewise._planner.promotion import (
 )
 
 
-@elementwise(floats, Math("acos"))
+@elementwise(floats, Math("acos"), aliases=("arccos",))
 def acos(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the arc cosine, in [0, pi].
 
@@ -19,6 +19,9 @@ def acos(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     >>> lw.acos([1.0, 0.0])
     array([0.        , 1.57079633])
     """
+
+
+arccos = acos
 
 
 @elementwise(floats, Math("acospi"))
@@ -32,7 +35,7 @@ def acospi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array 
     """
 
 
-@elementwise(floats, Math("asin"))
+@elementwise(floats, Math("asin"), aliases=("arcsin",))
 def asin(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the arc sine, in [-pi/2, pi/2].
 
@@ -41,6 +44,9 @@ def asin(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     >>> lw.asin([0.0, 1.0])
     array([0.        , 1.57079633])
     """
+
+
+arcsin = asin
 
 
 @elementwise(floats, Math("asinpi"))
@@ -54,7 +60,7 @@ def asinpi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array 
     """
 
 
-@elementwise(floats, Math("atan"))
+@elementwise(floats, Math("atan"), aliases=("arctan",))
 def atan(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the arc tangent, in [-pi/2, pi/2].
 
@@ -63,6 +69,9 @@ def atan(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     >>> lw.atan([0.0, 1.0])
     array([0.        , 0.78539816])
     """
+
+
+arctan = atan
 
 
 @elementwise(floats, Math("atanpi"))
@@ -76,7 +85,7 @@ def atanpi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array 
     """
 
 
-@elementwise(floats, Math("atan2"))
+@elementwise(floats, Math("atan2"), aliases=("arctan2",))
 def atan2(
     y: Array, x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -87,6 +96,9 @@ def atan2(
     >>> lw.atan2([1.0, 0.0], -1.0)
     array([2.35619449, 3.14159265])
     """
+
+
+arctan2 = atan2
 
 
 @elementwise(floats, Math("atan2pi"))
@@ -177,3 +189,31 @@ def tanpi(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array =
     >>> lw.tanpi([0.25, 0.5, 1.5])
     array([  1.,  inf, -inf])
     """
+
+
+@elementwise(floats, Math("deg2rad"), aliases=("radians",))
+def deg2rad(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
+    """Return an angle of `x` degrees in radians.
+
+    Examples
+    --------
+    >>> lw.deg2rad([90.0, 180.0])
+    array([1.57079633, 3.14159265])
+    """
+
+
+radians = deg2rad
+
+
+@elementwise(floats, Math("rad2deg"), aliases=("degrees",))
+def rad2deg(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
+    """Return an angle of `x` radians in degrees.
+
+    Examples
+    --------
+    >>> lw.rad2deg([np.pi / 2, np.pi])
+    array([ 90., 180.])
+    """
+
+
+degrees = rad2deg

@@ -46,6 +46,8 @@ def _kind(type: Type) -> int:
 
 def common_type(operands: Operands) -> Type:
     """A Python number counts only if it is of a higher kind than the arrays."""
+    if len(operands) == 1:
+        return own_type(operands[0])
     of_numbers = max((x.type for x in operands if x.is_number), default=Type.BOOL)
     of_arrays = promote([Type.BOOL, *(x.type for x in operands if not x.is_number)])
     return of_numbers if _kind(of_numbers) > _kind(of_arrays) else of_arrays
@@ -105,6 +107,38 @@ def numbers(operands: Operands) -> Type:
 
 
 @UfuncRule
+def bools_as_int8(operands: Operands) -> Type:
+    return Type.I8 if (type := common_type(operands)) is Type.BOOL else type
+
+
+@UfuncRule
+def bools_as_float16(operands: Operands) -> Type:
+    return Type.F16 if (type := common_type(operands)) is Type.BOOL else type
+
+
+@UfuncRule
+def integers_or_bools(operands: Operands) -> Type:
+    if (type := common_type(operands)).is_float:
+        raise refusal(operands, type, "an integer type or bool")
+    return type
+
+
+@UfuncRule
+def integers(operands: Operands) -> Type:
+    return Type.I8 if (type := integers_or_bools.natural(operands)) is Type.BOOL else type
+
+
+counting_bits = UfuncRule(integers.natural, Type.U8)
+comparing = UfuncRule(common_type, Type.BOOL)
+testing_truth = UfuncRule(lambda operands: Type.BOOL, Type.BOOL)
+
+
+def selecting(operands: Operands, dtype: Type | None) -> Type:
+    """The first operand is the condition."""
+    return any_type(operands[1:], dtype)
+
+
+@UfuncRule
 def quotient(operands: Operands) -> Type:
     type = common_type(operands)
     return type if type.is_float else Type.F64
@@ -114,6 +148,20 @@ def quotient(operands: Operands) -> Type:
 def floats(operands: Operands) -> Type:
     """Each operand counts as the float that holds it."""
     return promote([float_holding(x.type) for x in operands if not x.is_number] or [Type.F64])
+
+
+@UfuncRule
+def smallest_float(operands: Operands) -> Type:
+    """As `floats`, but 8-bit integers and bools count as float16, as they do in NumPy."""
+    if (type := common_type(operands)).is_float:
+        return type
+    arrays = [x.type for x in operands if not x.is_number and (x.type.is_integer or type.size == 1)]
+    return promote([Type.F16, *(arrays or [type])])
+
+
+@UfuncRule
+def only_float64(operands: Operands) -> Type:
+    return Type.F64
 
 
 @UfuncRule

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 import lanewise as lw
+from lanewise._core import Function
 from lanewise.conformance import find_row, rows
-from lanewise.conformance.formats import Array, Arrays
+from lanewise.conformance.formats import Array, Arrays, Format
 
 # NumPy's way to the arithmetic that it has no function for.
 _FORMULAS = {"squared_difference": "np.square(d := a - b, out=d)"}
@@ -128,14 +129,26 @@ def _math(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
     )
 
 
+def _like_numpy(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
+    count = getattr(lw, name).nin
+    operands = {x: _draw(size, dtype, 1, seed) for seed, x in enumerate("abc"[:count])}
+    if name == "where":
+        operands["a"] = operands["a"] > 3.5
+    call = f"{name}({', '.join(operands)})"
+    # NumPy's own errors reach a few ULP. ml_dtypes gives other dtypes for some functions.
+    is_exact = dtype.kind in "iuf" and name not in ("power", "float_power")
+    tolerance = (
+        0 if is_exact else 8 * Format.of(dtype if dtype.kind not in "biu" else "float64").epsilon
+    )
+    yield Workload(call, f"lw.{call}", f"np.{call}", operands, tolerance)
+
+
 def makers() -> dict[str, Callable[[int, np.dtype[Any]], Iterator[Workload]]]:
     """For each public function, what gives its workloads at a size and dtype."""
-    arithmetic = [
-        name
-        for name, item in vars(lw).items()
-        if getattr(item, "parameters", ())[:3] == ("a", "b", "clamp")
-    ]
+    public = {x.__name__: x for x in vars(lw).values() if isinstance(x, Function)}
+    arithmetic = [name for name, x in public.items() if x.parameters[:3] == ("a", "b", "clamp")]
     return {
+        **{name: partial(_like_numpy, name) for name in public if hasattr(np, name)},
         **{name: partial(_arithmetic, name) for name in arithmetic},
         "clip": _clip,
         "min_n": partial(_extremum, "min_n", "minimum"),

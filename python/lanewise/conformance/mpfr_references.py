@@ -20,6 +20,14 @@ def _half_turns(x: float) -> tuple[float, float]:
     return x - whole, -1.0 if whole & 1 else 1.0
 
 
+def deg2rad(mp: Context, x: float) -> Mpfr:
+    return mp.div(mp.mul(mp.const_pi(), x), 180)
+
+
+def rad2deg(mp: Context, x: float) -> Mpfr:
+    return mp.div(mp.mul(x, 180), mp.const_pi())
+
+
 def sinpi(mp: Context, x: float) -> Mpfr:
     if not math.isfinite(x):
         return _exactly(mp, math.nan)

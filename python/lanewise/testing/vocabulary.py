@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from lanewise._kernels import kernels
 from lanewise.conformance.formats import Array
-from lanewise.testing.numbers import DType, Formula, Number, exact, is_float, wrapped
+from lanewise.testing.numbers import DType, Formula, Number, is_float, wrapped
 
 
 def _each(function: Callable[..., Any], *operands: Array) -> Array:
@@ -72,9 +73,15 @@ def _fmod(dtype: DType, a: Array, b: Array) -> Array:
     return wrapped(_each(lambda x, y: _sign(x) * (abs(x) % abs(y)) if y else 0, a, b), dtype)
 
 
-def _times(factor: float, dtype: DType, x: Array) -> Array:
-    working = np.float64 if dtype == np.float64 else np.float32
-    return wrapped(exact(np.multiply(x, factor, dtype=working)), dtype)
+def _power(dtype: DType, x: Array, y: Array) -> Array:
+    """Floats have one exponent for all. Without a short cut, the result is defined as pow's."""
+    if not is_float(dtype):
+        return wrapped(_each(partial(pow, mod=2**64), x, y), dtype)
+    short_cuts = {-1: 1 / x, 0: np.ones_like(x), 0.5: np.sqrt(x), 1: x, 2: x * x}
+    if y[0] in short_cuts:
+        return wrapped(short_cuts[y[0]], dtype)
+    (kernel,) = kernels("pow", dtype, "scalar")
+    return np.asarray(kernel(x.astype(dtype), y.astype(dtype)))
 
 
 def formulas() -> dict[str, Formula]:
@@ -89,7 +96,7 @@ def formulas() -> dict[str, Formula]:
         "where": _value(lambda condition, yes, no: yes if condition else no),
         "left_shift": _value(_left_shift),
         "right_shift": _value(_right_shift),
-        "power": _value(partial(pow, mod=2**64)),
+        "power": _power,
         "divmod": _divmod,
         "floor_divide": lambda *operands: _divmod(*operands)[0],
         "remainder": lambda *operands: _divmod(*operands)[1],
@@ -112,8 +119,6 @@ def formulas() -> dict[str, Formula]:
         "heaviside": _value(_heaviside),
         "nan_to_num": _value(_nan_to_num),
         "reciprocal": _value(lambda x: x if abs(x) == 1 else 0),
-        "deg2rad": partial(_times, math.radians(1)),
-        "rad2deg": partial(_times, math.degrees(1)),
         "bitwise_count": lambda dtype, x: _each(int.bit_count, x).astype(np.uint8),
     }
     for name, formula in binary.items():

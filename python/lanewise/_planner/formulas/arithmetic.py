@@ -67,6 +67,18 @@ maximum = Arithmetic("max", commutative=True, ignored=Side.BELOW)
 squared_difference = Arithmetic("sqrdiff", commutative=True)
 
 
+def add_or_either(type: Type, a: Argument, b: Argument, clamp: Clamp | None = None) -> Value:
+    if type is not Type.BOOL:
+        return add(type, a, b, clamp)
+    return maximum(type, a, b, clamp) if clamp else primitives.logical_or(a, b)
+
+
+def multiply_or_both(type: Type, a: Argument, b: Argument, clamp: Clamp | None = None) -> Value:
+    if type is not Type.BOOL:
+        return multiply(type, a, b, clamp)
+    return minimum(type, a, b, clamp) if clamp else primitives.logical_and(a, b)
+
+
 def _beyond_range(
     operation: Arithmetic, x: Value, number: Argument, is_first: bool, limits: list[Value]
 ) -> Value:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from lanewise._core import Side
 from lanewise._dtypes import Type
 from lanewise._planner.promotion import refusal
@@ -30,6 +32,17 @@ class Math:
             for result in self.kernels.results(*inputs, type=working)
         )
         return results if len(results) > 1 else results[0]
+
+
+class FloatsOr(Math):
+    """With another formula for integers and bools."""
+
+    def __init__(self, name: str, of_integers: Callable[..., Value]) -> None:
+        super().__init__(name)
+        self.of_integers = of_integers
+
+    def __call__(self, type: Type, *operands: Value) -> Value | tuple[Value, ...]:
+        return (super().__call__ if type.is_float else self.of_integers)(type, *operands)
 
 
 def _as_integers(n: Value, type: Type) -> Value:
