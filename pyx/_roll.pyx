@@ -212,6 +212,8 @@ cdef class Roll(Function):
     cdef object compute(self, PyObject **arguments):
         shift, axis, out = <object>arguments[1], <object>arguments[2], <object>arguments[3]
         cdef c.lw_roll roll
+        cdef c.lw_roll_dim dims[c.LW_ROLL_DIMS]
+        roll.dims = dims
         x = begin_roll(&roll, <object>arguments[0], not (is_plain(shift) and is_plain(axis)))
         read_shifts(&roll, shift, axis, array_size(<PyArray *>x))
         if out is None:
@@ -271,6 +273,8 @@ cdef class RollEach(Function):
     cdef object compute(self, PyObject **arguments):
         axis, out = <object>arguments[2], <object>arguments[3]
         cdef c.lw_roll roll
+        cdef c.lw_roll_dim dims[c.LW_ROLL_DIMS]
+        roll.dims = dims
         cdef c.lw_line_shifts lines
         x = begin_roll(&roll, <object>arguments[0], True)
         if axis is not None and not PyIndex_Check(axis):

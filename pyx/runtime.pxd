@@ -109,6 +109,9 @@ cdef extern from "runtime/range.h" nogil:
 
 
 cdef extern from "runtime/roll.h" nogil:
+    enum:
+        LW_ROLL_DIMS
+
     ctypedef struct lw_roll_dim:
         ptrdiff_t extent, shift, from_step, to_step
 

@@ -25,27 +25,21 @@ enum {
   PREFETCH_DISTANCE = 4 << 10,
 };
 
-static ptrdiff_t lesser(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
-static ptrdiff_t greater(ptrdiff_t a, ptrdiff_t b) { return a > b ? a : b; }
-
 static bool has_steps(const lw_roll_dim *dim, ptrdiff_t from_step, ptrdiff_t to_step) {
   return dim->from_step == from_step && dim->to_step == to_step;
 }
 
-void lw_roll_simplify(const lw_roll *given, lw_roll *simple) {
-  simple->kernels = given->kernels;
-  simple->from = given->from;
-  simple->to = given->to;
-  simple->cold_output = given->cold_output;
-  lw_roll_dim *dims = simple->dims;
+lw_roll lw_roll_simplified(const lw_roll *given, lw_roll_dim *dims) {
+  lw_roll simple = *given;
+  simple.dims = dims;
   dims[0] = (lw_roll_dim){1, 0, 1, 1};
   int count = 1;
   for (int i = 0; i < given->ndim; i++) {
     lw_roll_dim dim = given->dims[i];
     if (dim.extent == 1) continue;
     if (dim.to_step < 0 && !given->carries) {
-      simple->from += (dim.extent - 1) * dim.from_step;
-      simple->to += (dim.extent - 1) * dim.to_step;
+      simple.from += (dim.extent - 1) * dim.from_step;
+      simple.to += (dim.extent - 1) * dim.to_step;
       dim = (lw_roll_dim){dim.extent, dim.shift ? dim.extent - dim.shift : 0, -dim.from_step,
                           -dim.to_step};
     }
@@ -65,8 +59,9 @@ void lw_roll_simplify(const lw_roll *given, lw_roll *simple) {
       *++last = *dim;
     }
   }
-  simple->ndim = (int)(last - dims) + 1;
-  simple->carries = given->carries && simple->ndim > 1;
+  simple.ndim = (int)(last - dims) + 1;
+  simple.carries = given->carries && simple.ndim > 1;
+  return simple;
 }
 
 // ---- Contiguous runs ----
@@ -78,7 +73,7 @@ typedef struct {
   bool streams;
   ptrdiff_t ahead;  // how far to prefetch the input, or 0
   // In the dimensions before each. A unit is what the kernel's dimensions span, or else a byte.
-  ptrdiff_t bytes[LW_ROLL_DIMS + 1], units[LW_ROLL_DIMS];
+  ptrdiff_t *bytes, *units;
 
   // Each thread has its own copy from here on.
   char *scratch;
@@ -242,9 +237,9 @@ static void move_runs(walk *w, size_t work) {
 
 // ---- Strided boxes ----
 
-static void execute_copy(const lw_roll *box, size_t work) {
+static __attribute__((noinline)) void execute_copy(const lw_roll *box, size_t work) {
   const int log_size = __builtin_ctzll(box->dims[0].extent | 8);
-  ptrdiff_t from_steps[LW_MAX_DIMS], to_steps[LW_MAX_DIMS];
+  ptrdiff_t from_steps[box->ndim], to_steps[box->ndim];
   lw_operand operands[] = {
       {.data = (char *)box->from, .strides = from_steps, .size = 1 << log_size},
       {.data = box->to, .strides = to_steps, .size = 1 << log_size}};
@@ -302,9 +297,12 @@ static void copy_boxes(const lw_roll *roll, lw_roll *box, int index, bool carry,
 bool lw_roll_copy(const lw_roll *given, size_t work) {
   walk w;
   if (!(w.scratch = lw_scratch())) return false;
-  lw_roll roll;
-  lw_roll_simplify(given, &roll);
+  lw_roll_dim dims[lw_roll_room(given)];
+  const lw_roll roll = lw_roll_simplified(given, dims);
+  ptrdiff_t bytes[roll.ndim + 1], units[roll.ndim];
   w.roll = &roll;
+  w.bytes = bytes;
+  w.units = units;
   w.waiting = 0;
   w.dense = 0;
   w.bytes[0] = 1;
@@ -317,8 +315,8 @@ bool lw_roll_copy(const lw_roll *given, size_t work) {
   } else if (!roll.carries && !lw_roll_moves(&roll)) {
     execute_copy(&roll, work);
   } else {
-    lw_roll box;
-    lw_roll_assign(&box, &roll);
+    lw_roll_dim box_dims[roll.ndim];
+    lw_roll box = lw_roll_part(&roll, roll.ndim, box_dims);
     box.carries = false;
     copy_boxes(&roll, &box, 0, false, work ? 2 : 0);
   }

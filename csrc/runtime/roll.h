@@ -6,8 +6,8 @@
 
 #include "program.h"
 
-// One more for an item's bytes, and one for cutting a dimension in two.
-enum { LW_ROLL_DIMS = LW_MAX_DIMS + 2 };
+// One more for an item's bytes.
+enum { LW_ROLL_DIMS = LW_MAX_DIMS + 1 };
 
 typedef struct {
   ptrdiff_t extent;
@@ -29,7 +29,9 @@ typedef struct {
   bool carries;
   bool cold_output;
   int ndim;
-  lw_roll_dim dims[LW_ROLL_DIMS];
+  // Rolls are made from each other several deep, and a thread may have a stack of only 32 KiB. So
+  // each has room for just the dimensions that it needs.
+  lw_roll_dim *dims;
 } lw_roll;
 
 // Both return false if memory ran out; then nothing is written. No extent is 0.
@@ -42,7 +44,14 @@ bool lw_roll_in_place(const lw_roll *roll);
 
 // The same roll in the fewest dimensions. The first has steps of 1, if need be with an extent of 1,
 // and the others follow in the output's order unless they carry.
-void lw_roll_simplify(const lw_roll *given, lw_roll *simple);
+lw_roll lw_roll_simplified(const lw_roll *given, lw_roll_dim *room);
+
+// Enough for the simplified roll and one more dimension.
+static inline int lw_roll_room(const lw_roll *roll) {
+  int count = 2;
+  for (int i = 0; i < roll->ndim; i++) count += roll->dims[i].extent > 1;
+  return count;
+}
 
 static inline bool lw_roll_moves(const lw_roll *roll) {
   for (int i = 0; i < roll->ndim; i++) {
@@ -51,7 +60,10 @@ static inline bool lw_roll_moves(const lw_roll *roll) {
   return false;
 }
 
-// Copies only the dimensions that are in use.
-static inline void lw_roll_assign(lw_roll *to, const lw_roll *from) {
-  memcpy(to, from, offsetof(lw_roll, dims) + from->ndim * sizeof(lw_roll_dim));
+// The first `ndim` dimensions, as a roll that can be changed by itself.
+static inline lw_roll lw_roll_part(const lw_roll *roll, int ndim, lw_roll_dim *room) {
+  lw_roll part = *roll;
+  part.ndim = ndim;
+  part.dims = memcpy(room, roll->dims, ndim * sizeof(lw_roll_dim));
+  return part;
 }

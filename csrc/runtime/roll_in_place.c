@@ -38,7 +38,7 @@ typedef struct {
   int cut;
   ptrdiff_t width;
   // Every cycle has exactly one block with all its indices below these.
-  ptrdiff_t starts[LW_ROLL_DIMS];
+  ptrdiff_t *starts;
   ptrdiff_t length;  // of every cycle
   ptrdiff_t stretches;
 } cycles;
@@ -88,16 +88,16 @@ static void move(lw_roll *block, const char *from, char *to) {
 // the last to where the first is.
 static void turn(const cycles *c, size_t cycle, ptrdiff_t first, ptrdiff_t count, ptrdiff_t stride,
                  bool rolls_blocks) {
-  ptrdiff_t start[LW_ROLL_DIMS];
+  ptrdiff_t start[c->roll->ndim];
   start[c->cut] = cycle % strips(c) * c->width;
   cycle /= strips(c);
   for (int i = c->cut + 1; i < c->roll->ndim; cycle /= c->starts[i++]) {
     start[i] = cycle % c->starts[i];
   }
 
-  lw_roll along, save, restore;
-  lw_roll_assign(&along, c->roll);
-  along.ndim = c->cut + 1;
+  const int ndim = c->cut + 1;
+  lw_roll_dim along_dims[ndim], save_dims[ndim], restore_dims[ndim];
+  lw_roll along = lw_roll_part(c->roll, ndim, along_dims);
   const ptrdiff_t left = c->starts[c->cut] - start[c->cut];
   along.dims[c->cut].extent = left < c->width ? left : c->width;
   for (int i = rolls_blocks ? c->cut : 0; i <= c->cut; i++) along.dims[i].shift = 0;
@@ -111,8 +111,8 @@ static void turn(const cycles *c, size_t cycle, ptrdiff_t first, ptrdiff_t count
     return;
   }
 
-  lw_roll_assign(&save, &along);
-  lw_roll_assign(&restore, &along);
+  lw_roll save = lw_roll_part(&along, ndim, save_dims);
+  lw_roll restore = lw_roll_part(&along, ndim, restore_dims);
   for (ptrdiff_t i = 0, step = 1; i <= c->cut; step *= along.dims[i++].extent) {
     save.dims[i].to_step = restore.dims[i].from_step = step;
     save.dims[i].shift = 0;
@@ -140,11 +140,8 @@ static void turn_stretches(void *context, lw_queue *queue) {
 }
 
 static void follow_cycles(const lw_roll *roll, int cut, ptrdiff_t width) {
-  cycles c;
-  c.roll = roll;
-  c.cut = cut;
-  c.width = width;
-  c.length = 1;
+  ptrdiff_t starts[roll->ndim];
+  cycles c = {.roll = roll, .cut = cut, .width = width, .starts = starts, .length = 1};
   size_t count = 1, work = 2;
   for (int i = 0; i < roll->ndim; i++) {
     const lw_roll_dim *dim = &roll->dims[i];
@@ -178,15 +175,16 @@ static void roll_matrix(const lw_roll *roll, int cut, ptrdiff_t first, ptrdiff_t
                         side columns) {
   if (columns.extent == 0) return;
   const ptrdiff_t step = roll->dims[cut].to_step;
-  lw_roll view;
-  lw_roll_assign(&view, roll);
+  lw_roll_dim dims[roll->ndim + 1];
+  lw_roll view = lw_roll_part(roll, roll->ndim, dims);
   view.from = view.to += first * step;
   view.dims[cut] = (lw_roll_dim){columns.extent, columns.shift, step, step};
   view.dims[view.ndim++] = (lw_roll_dim){rows.extent, rows.shift, pitch * step, pitch * step};
   roll_in_place(&view);
 }
 
-// No other dimension has a shift. `block` is the bytes in those before this one.
+// No other dimension has a shift. `block` is the bytes in those before this one. Leaves in `roll`
+// what is still to do.
 static void roll_long_dim(lw_roll *roll, int cut, ptrdiff_t block) {
   lw_roll_dim *dim = &roll->dims[cut];
   const ptrdiff_t n = dim->extent;
@@ -202,13 +200,15 @@ static void roll_long_dim(lw_roll *roll, int cut, ptrdiff_t block) {
     roll_matrix(roll, cut, 0, piece, (side){pieces - 1, 0}, (side){piece, shift});
     roll_matrix(roll, cut, last, 0, (side){1, 0}, (side){n - last, shift});
     roll_matrix(roll, cut, 0, piece, (side){pieces, 1}, (side){shift, 0});
+    dim->shift = 0;
   } else {
     // In rows of `shift`, everything moves down one. The last row is short, so the first comes out
     // rolled: the same task again, smaller as in Euclid's algorithm.
     const ptrdiff_t rows = n / shift, rest = n % shift;
     roll_matrix(roll, cut, 0, shift, (side){rows + 1, 1}, (side){rest, 0});
     roll_matrix(roll, cut, rest, shift, (side){rows, 1}, (side){shift - rest, 0});
-    roll_matrix(roll, cut, 0, 0, (side){1, 0}, (side){shift, (shift - rest) % shift});
+    dim->extent = shift;
+    dim->shift = (shift - rest) % shift;
   }
 }
 
@@ -217,24 +217,35 @@ static bool joins_block(const lw_roll_dim *dim, ptrdiff_t block) {
   return block * dim->extent <= (is_needed ? LARGEST_BLOCK : USUAL_BLOCK);
 }
 
-static void roll_in_place(const lw_roll *given) {
-  lw_roll roll;
-  lw_roll_simplify(given, &roll);
-  if (!lw_roll_moves(&roll)) return;
+// Takes a simplified roll with room for one more dimension. True if it leaves a smaller one to do.
+static bool roll_partly(lw_roll *roll) {
+  if (!lw_roll_moves(roll)) return false;
+  lw_roll_dim *dims = roll->dims;
   int cut = 0;
   ptrdiff_t block = 1;
-  while (cut < roll.ndim && joins_block(&roll.dims[cut], block)) block *= roll.dims[cut++].extent;
-  if (cut == roll.ndim) roll.dims[roll.ndim++] = (lw_roll_dim){1, 0, 0, 0};
+  while (cut < roll->ndim && joins_block(&dims[cut], block)) block *= dims[cut++].extent;
+  if (cut == roll->ndim) dims[roll->ndim++] = (lw_roll_dim){1, 0, 0, 0};
 
-  const ptrdiff_t shift = roll.dims[cut].shift;
-  if (shift == 0 || block * gcd(roll.dims[cut].extent, shift) >= SMALLEST_BLOCK) {
-    follow_cycles(&roll, cut, (USUAL_BLOCK - 1) / block + 1);
-    return;
+  const ptrdiff_t shift = dims[cut].shift;
+  if (shift == 0 || block * gcd(dims[cut].extent, shift) >= SMALLEST_BLOCK) {
+    follow_cycles(roll, cut, (USUAL_BLOCK - 1) / block + 1);
+    return false;
   }
-  roll.dims[cut].shift = 0;
-  roll_in_place(&roll);
-  for (int i = 0; i < roll.ndim; i++) roll.dims[i].shift = i == cut ? shift : 0;
-  roll_long_dim(&roll, cut, block);
+  dims[cut].shift = 0;
+  roll_in_place(roll);
+  for (int i = 0; i < roll->ndim; i++) dims[i].shift = i == cut ? shift : 0;
+  roll_long_dim(roll, cut, block);
+  return true;
+}
+
+static void roll_in_place(const lw_roll *given) {
+  lw_roll_dim dims[lw_roll_room(given)];
+  lw_roll roll = lw_roll_simplified(given, dims);
+  while (roll_partly(&roll)) {
+    lw_roll_dim left_dims[roll.ndim];
+    const lw_roll left = lw_roll_part(&roll, roll.ndim, left_dims);
+    roll = lw_roll_simplified(&left, dims);
+  }
 }
 
 // Rolls dimension `index`, then those after it: by one more in the part that has wrapped. `view`
@@ -260,9 +271,10 @@ bool lw_roll_in_place(const lw_roll *given) {
     roll_in_place(given);
     return true;
   }
-  lw_roll digits, view;
-  lw_roll_simplify(given, &digits);
-  lw_roll_assign(&view, &digits);
+  lw_roll_dim digit_dims[lw_roll_room(given)];
+  const lw_roll digits = lw_roll_simplified(given, digit_dims);
+  lw_roll_dim view_dims[digits.ndim];
+  lw_roll view = lw_roll_part(&digits, digits.ndim, view_dims);
   view.carries = false;
   for (int i = 0; i < view.ndim; i++) view.dims[i].shift = 0;
   roll_digits(&view, &digits, 0, false, view.to);
