@@ -45,7 +45,7 @@ BINDING_FLAGS = [
 ]
 
 AVX2_FLAGS = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
-SCALAR = {"scalar": ["-fno-tree-vectorize", "-fno-tree-slp-vectorize"]}
+SCALAR_FLAGS = ["-fno-tree-vectorize", "-fno-tree-slp-vectorize"]
 # By the macro that the compiler defines for the architecture.
 VECTOR_VARIANTS = {
     "__x86_64__": {
@@ -95,7 +95,10 @@ def variants(compiler: list[str]) -> dict[str, list[str]]:
     macros = predefined_macros(compiler)
     available = next((found for name, found in VECTOR_VARIANTS.items() if name in macros), {})
     wanted = os.environ.get("LANEWISE_BUILD_VARIANTS", ",".join(available)).split(",")
-    return {name: flags for name, flags in available.items() if name in wanted} | SCALAR
+    chosen = {name: flags for name, flags in available.items() if name in wanted}
+    # With this pass, GCC 11 crashes on some comparisons of one-lane vectors.
+    workaround = ["-fno-tree-ter"] if macros.get("__GNUC__") == "11" else []
+    return chosen | {"scalar": [*SCALAR_FLAGS, *workaround]}
 
 
 def units(flags_by_variant: dict[str, list[str]]) -> list[tuple[Path, str, list[str]]]:
