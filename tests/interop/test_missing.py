@@ -95,8 +95,46 @@ def test_where_aligns_by_label():
     assert listed(grid) == [[1, 1, 1], [0, 0, 0]]
 
 
+@pytest.mark.parametrize("make", WITH_HOLES)
+def test_a_divisor_in_a_hole_does_not_warn(make):
+    a = make(np.int16([7, 7, 7, -32768]), [False, True, False, False])
+    b = make(np.int16([2, 0, 0, -1]), [False, False, True, True])
+    results = [lw.floor_divide(a, b), lw.remainder(a, b), lw.fmod(a, b), *lw.divmod(a, b)]
+    results.append(lw.power(a, b))
+    assert [*map(listed, results)] == [[first, None, None, None] for first in (3, 1, 1, 3, 1, 49)]
+    with pytest.warns(RuntimeWarning, match="divide by zero"):
+        listed(lw.floor_divide(a, make(np.int16([0, 1, 1, 1]), NONE)))
+
+
+@pytest.mark.parametrize("make", WRITABLE)
+def test_a_divisor_outside_where_does_not_warn(make):
+    b, out = make(np.array([2, 0, 3, 0]), NONE), make(np.full(4, 9), NONE)
+    assert listed(lw.floor_divide(6, b, where=lw.not_equal(b, 0), out=out)) == [3, 9, 2, 9]
+
+
+@pytest.mark.parametrize("make", WITH_HOLES)
+def test_where_chooses_among_the_holes_too(rng, make):
+    values = [rng.random(40) < 0.5, *rng.integers(99, size=(2, 40))]
+    masks = rng.random((3, 40)) < 0.3
+    condition, x, y = map(make, values, masks)
+    references = [*map(masked, values, masks)]
+    assert listed(lw.where(condition, x, y)) == np.ma.where(*references).tolist()
+    expected = np.ma.where(*references[:2], np.ma.masked).tolist()
+    chosen = listed(lw.where(condition, x, np.ma.masked))
+    assert chosen == expected
+    assert not any(isinstance(value, float) for value in chosen)
+
+
 def test_a_0_d_result_is_a_scalar_or_the_masked_constant():
     assert type(lw.add(np.ma.array(1.0), 1)) is type(lw.roll(np.ma.array(1.0), 1)) is np.float64
     assert lw.add(np.ma.array(1, mask=True), 1) is np.ma.masked
     assert lw.add(np.ma.array(1, mask=True), 1, out=np.ma.array(0)).mask
     assert lw.add(xr.DataArray(1.0), 1).data.shape == ()
+
+
+def test_the_absolute_value_of_complex_numbers():
+    z = np.array([3 + 4j, 5 + 12j])
+    assert listed(lw.abs(masked(z, [False, True]))) == [5, None]
+    assert listed(lw.abs(masked(z, [False, True]), out=np.ma.zeros(2))) == [5, None]
+    for make in (pd.Series, pd.DataFrame, xr.DataArray, da.from_array, memoryview):
+        assert listed(lw.abs(make(z))) == [5, 13]

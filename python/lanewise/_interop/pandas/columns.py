@@ -61,7 +61,7 @@ def split_all(call: BoundCall, values: list[Any]) -> tuple[int, list[Part]]:
 def split(name: str, x: Any) -> tuple[int, Part]:
     if isinstance(x, _NULLABLE):
         return NULLABLE, (x._data, x._mask)  # to_numpy would copy
-    if x is pd.NA:
+    if x is pd.NA or x is np.ma.masked:
         return NULLABLE, missing.UNTYPED_MISSING
     if isinstance(x, np.ma.MaskedArray):
         return NULLABLE, masked.split(x)
