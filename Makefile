@@ -6,7 +6,7 @@ SOURCES := setup.py $(shell find csrc pyx)
 
 .PHONY: run test lint bench build clean
 
-run: build
+run: build .venv/jit.stamp
 	$(BIN)/python examples/tour.py
 
 test: build .venv/test.stamp
@@ -41,6 +41,10 @@ clean:
 .venv/core.stamp: $(SOURCES) .venv/build.stamp
 	@echo "Compiling the kernels; the first time takes a few minutes."
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+.venv/jit.stamp: .venv/build.stamp | .venv/core.stamp
+	$(BIN)/pip install --quiet --no-build-isolation --editable '.[jit]'
 	touch $@
 
 .venv/test.stamp: .venv/build.stamp | .venv/core.stamp

@@ -1,0 +1,7 @@
+import pytest
+from support.plans import TARGETS
+
+
+@pytest.fixture(params=TARGETS.values(), ids=TARGETS.keys())
+def target(request):
+    return request.param
