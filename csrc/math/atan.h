@@ -14,7 +14,7 @@ typedef struct {
 // For a in [0, 2^81], or 2^801 in float64. The exponent of a^2 + 2^-10 picks the node. It also
 // gives 1 + a c.
 INLINE arctangent_argument rotate_to_node(vec a, vec *divisor) {
-  const vu cell = v_bits(v_lesser(v_fma(a, a, 0x1p-10f), 32)) >> (LANE_DIGITS - 1);
+  const vu cell = v_bits(v_lesser(v_fma(a, a, atan_first_cell), 32)) >> (LANE_DIGITS - 1);
   const vec c = v_lookup(atan_tangents, cell);
   *divisor = v_fma(a, c, 1);
   return (arctangent_argument){v_lookup(atan_angles, cell), (a - c) / *divisor};
@@ -22,7 +22,7 @@ INLINE arctangent_argument rotate_to_node(vec a, vec *divisor) {
 
 INLINE arctangent_argument reduce_arctangent(vec x) {
   vec divisor;
-  return rotate_to_node(v_lesser(splat(0x1p60f), v_abs(x)), &divisor);
+  return rotate_to_node(v_lesser(splat(atan_limit), v_abs(x)), &divisor);
 }
 
 // atan(t) - t + low.
@@ -42,17 +42,13 @@ typedef struct {
   vec low, factor;
 } direction;
 
-// Operands within this many binades of 1 have a quotient and a remainder far from the limits.
-#define MODERATE_BINADES (LANE_BITS == 32 ? 40 : 400)
-#define MODERATE_LIMIT ((lane)(LANE_BITS == 32 ? 0x1p40 : 0x1p400))
-
 // The rounded quotient q of |y| and |x| falls short by e = (|y| - q |x|) / |x|, which adds about
 // e / (1 + q c) to the angle. For a negative x the angle is measured from -pi, then negated.
 INLINE direction reduce_direction(vec y, vec x) {
   vec a = v_abs(y), b = v_abs(x), factor = splat(1), divisor;
   const mask left = v_lt(v_signed_bits(x), 0);
   const mask extreme =
-      v_lt(v_lesser(a, b), 1 / MODERATE_LIMIT) | v_gt(v_greater(a, b), MODERATE_LIMIT);
+      v_lt(v_lesser(a, b), 1 / moderate_limit) | v_gt(v_greater(a, b), moderate_limit);
   if (UNLIKELY(v_any(extreme))) {
     // Set the mantissas as far apart as the operands are, which changes no moderate lane, or as far
     // as moderate operands can be. A larger quotient makes no difference, and a smaller one is its

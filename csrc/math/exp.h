@@ -93,7 +93,7 @@ INLINE mask exp_is_far(vec x, exp_base base) { return v_gt(v_abs(x), base.near);
 
 // x, moved no further than keeps b^x infinite or zero. NaN stays.
 INLINE vec exp_clamp(vec x, exp_base base) {
-  const vec limit = splat(1.25) * base.near;
+  const vec limit = splat(exp_clamp_ratio) * base.near;
   return v_lesser(limit, v_greater(-limit, x));
 }
 

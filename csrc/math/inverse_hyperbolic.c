@@ -1,7 +1,7 @@
 // The inverse hyperbolic functions.
 // dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 25 : 68)
-#include "inverse.h"
+#include "atanh.h"
 #include "kernels/staged.h"
 #include "log_core.h"
 
@@ -16,11 +16,8 @@ INLINE vec stepped_log(log_argument sum) {
   return log_join(terms);
 }
 
-// Above this, asinh(x) and acosh(x) are both log(x) + log(2).
-#define HUGE_ARGUMENT 0x1p30f
-
 INLINE log_argument unless_huge(vec x, vec y, vec step) {
-  const mask huge = v_gt(x, HUGE_ARGUMENT);
+  const mask huge = v_gt(x, huge_argument);
   return (log_argument){v_select(huge, x, y), v_select(huge, log_of_2[0], step)};
 }
 
@@ -44,45 +41,26 @@ UNARY_STAGED(asinh, start_asinh, finish_asinh)
 //             in float64: 0.781 ULP at 0x1.01c5b1db10348p+0.
 INLINE log_argument start_acosh(vec x) {
   // The root must be NaN for x <= -1 too, and a subnormal quotient would be slow.
-  const vec a = v_lesser(splat(HUGE_ARGUMENT), v_greater(splat(0), x));
+  const vec a = v_lesser(splat(huge_argument), v_greater(splat(0), x));
   const vec y = a + v_sqrt(v_fms(a, a, 1));
   return unless_huge(x, y, v_fms(y, (a + a) - y, 1) / v_fms(y, y, BELOW_ONE(LANE_DIGITS)));
 }
 INLINE vec finish_acosh(UNUSED vec x, log_argument r) { return stepped_log(r); }
 UNARY_STAGED(acosh, start_acosh, finish_acosh)
 
-// The result is k log(2) / 2 + atanh(t).
-typedef struct {
-  vec k, t;
-} atanh_argument;
-
-// atanh(a) = a + a^3 P(a^2) for a <= 1/2. Beyond, d = 1 - a is exact, and for R = 2^k
-// atanh(a) = log(R) / 2 + atanh(t) with t = (2 - (R + 1) d) / (2 + (R - 1) d).
-// R is taken from 1.2 / d < R <= 2.4 / d, which keeps |t| <= 1/4.
 // Worst error in float32: 0.961 ULP at 0x1.68c278p-1;
 //             in float64: 0.809 ULP at 0x1.66701627f02d4p-1.
-INLINE atanh_argument start_atanh(vec x) {
-  const vec a = v_abs(x), d = 1 - a;
-  const mask outer = v_gt(a, 0.5f);
-  const vec power = v_from_bits(quotient_bits(2.4, d) & v_bits(splat(LANE_INFINITY)));
-  return (atanh_argument){
-      .k = v_select(outer, v_exponent(power), 0),
-      .t = v_select(outer, v_fnma(power + 1, d, 2) / v_fma(power - 1, d, 2), a),
-  };
-}
+INLINE atanh_argument start_atanh(vec x) { return reduce_atanh(v_abs(x), 1 - v_abs(x)); }
 
 // In float32 the step's low part is negligible, and there is room to round atanh(t) first.
-INLINE vec sum_atanh(vec k, vec t) {
-  const vec z = flushed_square(t);
-  if (LANE_BITS == 32) return v_fma(k, atanh_step[0], odd_terms(t, z, atanh_series, t));
-  const vec head = v_fma(k, atanh_step[0], t);
-  const vec low = v_fma(k, atanh_step[1], v_fms(k, atanh_step[0], head) + t);
-  return head + odd_terms(t, z, atanh_series, low);
+INLINE vec sum_atanh(atanh_argument r) {
+  if (LANE_BITS == 64) return join_atanh(r);
+  return v_fma(r.k, atanh_step[0], odd_terms(r.t, flushed_square(r.t), atanh_series, r.t));
 }
 INLINE vec finish_atanh(vec x, atanh_argument r) {
   // Infinity for d = 0. Any other d shifts bits into the mantissa, which makes a NaN.
   const vec d = 1 - v_abs(x);
   const vu outside = v_bits(splat(LANE_INFINITY)) | v_bits(d) >> (LANE_BITS - LANE_DIGITS + 1);
-  return v_xorsign(v_select(v_gt(d, 0), sum_atanh(r.k, r.t), v_from_bits(outside)), x);
+  return v_xorsign(v_select(v_gt(d, 0), sum_atanh(r), v_from_bits(outside)), x);
 }
 UNARY_STAGED(atanh, start_atanh, finish_atanh)

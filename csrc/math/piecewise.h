@@ -1,10 +1,8 @@
-// Piecewise polynomials with as many pieces as avx512 has lanes, so that a coefficient is one
-// permute there and three instructions on avx2. tools/fit/pieces.py makes the tables.
+// Piecewise polynomials with at most as many pieces as avx512 has lanes, so that a coefficient is
+// one permute there and at most three instructions on avx2. tools/fit/pieces.py makes the tables.
 #pragma once
 
 #include "format.h"
-
-#define PIECES (64 / sizeof(lane))
 
 // f(x) = head + r slope, where head is f at the piece's centre and r is x less the centre.
 typedef struct {
@@ -12,17 +10,24 @@ typedef struct {
 } piece;
 
 // For 0 <= x <= NAME_limit, or NaN. Each octave of 2 + stretch x has 2^octave_bits pieces.
-#define piece_of(name, x, octave_bits)                          \
-  evaluate_piece(x, name##_stretch, octave_bits, name##_pieces, \
-                 sizeof name##_pieces / sizeof name##_pieces[0])
+#define piece_of(name, x, octave_bits)                                        \
+  evaluate_piece(x, name##_stretch, octave_bits, (const lane *)name##_pieces, \
+                 sizeof name##_pieces / sizeof name##_pieces[0],              \
+                 sizeof name##_pieces[0] / sizeof(lane))
 
-INLINE piece evaluate_piece(vec x, lane stretch, int octave_bits, const lane (*rows)[PIECES],
-                            int count) {
+INLINE vec piece_entry(const lane *table, int row, size_t pieces, vu index) {
+  return PASTE(lookup_f, LANE_BITS)(table + row * pieces, pieces, index);
+}
+
+INLINE piece evaluate_piece(vec x, lane stretch, int octave_bits, const lane *table, int rows,
+                            size_t pieces) {
   const vu index = v_bits(v_fma(x, stretch, 2)) >> (LANE_DIGITS - 1 - octave_bits);
-  const vec r = x - v_lookup(rows[0], index);
-  vec slope = v_lookup(rows[count - 1], index);
-  UNROLLED for (int i = count - 2; i >= 2; i--) slope = v_fma(slope, r, v_lookup(rows[i], index));
-  return (piece){v_lookup(rows[1], index), r, slope};
+  const vec r = x - piece_entry(table, 0, pieces, index);
+  vec slope = piece_entry(table, rows - 1, pieces, index);
+  UNROLLED for (int i = rows - 2; i >= 2; i--) {
+    slope = v_fma(slope, r, piece_entry(table, i, pieces, index));
+  }
+  return (piece){piece_entry(table, 1, pieces, index), r, slope};
 }
 
 // An odd function that is constant past its limit. Its first piece is x + x slope, so that the

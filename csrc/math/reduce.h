@@ -15,9 +15,6 @@ typedef struct {
   vu k;  // only the bits that count less than a turn mean anything
 } angle;
 
-// Up to here, three parts of pi/2 leave enough digits of even the smallest r.
-#define NEAR_LIMIT (LANE_BITS == 32 ? 0x1p17f : 0x1p38f)
-
 // Cody and Waite's reduction. `rest` is exact, and so is the next subtraction if it cancels.
 INLINE angle reduce_near(vec x, lane steps, unsigned ahead) {
   const lane rounder = LANE_ROUNDER + ahead;
@@ -81,7 +78,7 @@ INLINE angle reduce_far(vec x, lane steps) {
 
 #endif
 
-INLINE mask is_far(vec x) { return v_gt(v_abs(x), NEAR_LIMIT); }
+INLINE mask is_far(vec x) { return v_gt(v_abs(x), near_angle_limit); }
 
 INLINE angle reduce_any(vec x, lane steps, unsigned ahead) {
   const angle near = reduce_near(x, steps, ahead), far = reduce_far(x, steps);

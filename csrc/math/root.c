@@ -7,14 +7,6 @@
 #include "kernels/loop.h"
 #include "twofold.h"
 
-// Numbers between `tiny` and `huge` have squares whose rounding errors are normal numbers too.
-// `rescale` brings all others between them. It is the spacing of the largest floats.
-#if LANE_BITS == 32
-static const lane tiny = 0x1p-50f, huge = 0x1p60f, rescale = 0x1p104f;
-#else
-static const lane tiny = 0x1p-480, huge = 0x1p500, rescale = 0x1p971;
-#endif
-
 // ---- rsqrt ----
 
 static const lane rsqrt_highest = 1 / (2 * LANE_MIN_NORMAL);

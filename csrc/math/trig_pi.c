@@ -54,6 +54,7 @@ INLINE angle start_tanpi(vec x) {
 INLINE vec finish_tanpi(vec x, angle t) {
   const tangent result = tan_in_octant(t.hi, t.hi, t.excess, t.k);
   // Refining would spoil a pole, and round a tiny result twice.
-  return v_xorsign(v_select(v_lt(v_abs(t.hi), 0x1p-60f), result.rough, result.refined), x);
+  return v_xorsign(v_select(v_lt(v_abs(t.hi), tanpi_unrefined_below), result.rough, result.refined),
+                   x);
 }
 UNARY_STAGED(tanpi, start_tanpi, finish_tanpi)

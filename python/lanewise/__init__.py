@@ -7,6 +7,7 @@ from lanewise import approx as approx
 from lanewise._dispatch import get_variant as get_variant
 from lanewise._dispatch import use_variant as use_variant
 from lanewise._dispatch import variants as variants
+from lanewise._functions.activations import *
 from lanewise._functions.arithmetic import *
 from lanewise._functions.bits import *
 from lanewise._functions.comparison import *

@@ -55,8 +55,8 @@ def test_opencl_names_are_understood():
 
 
 def test_numpy_and_scipy_names_are_understood():
-    names = [find_row(name).name for name in ("arcsin", "arctan2", "power", "abs", "gammaln")]
-    assert names == ["asin", "atan2", "pow", "fabs", "lgamma"]
+    names = [find_row(name).name for name in ("arcsin", "arctan2", "power", "abs", "expit")]
+    assert names == ["asin", "atan2", "pow", "fabs", "sigmoid"]
 
 
 @by_name([row for row in rows() if row.mpfr])
@@ -64,7 +64,8 @@ def test_float64_reference_agrees_with_mpfr(row):
     operands = inputs(row, 1000)
     for index, reference in enumerate(row.references(operands)):
         if row.results[index] == "f":
-            error, rounded, _ = measure(reference, row.exact(operands, index), row.format)
+            exact, least = row.exact(operands, index), row.least_magnitude(operands)
+            error, rounded, _ = measure(reference, exact, row.format, least)
             overflows = np.isinf(rounded) & (row.format.narrow(reference) == rounded)
             assert error[~overflows].max() < DOUBT / 4
             assert (np.signbit(reference) == np.signbit(rounded))[rounded == 0].all()

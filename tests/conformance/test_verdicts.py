@@ -135,6 +135,22 @@ def test_float64_gamma_functions_have_their_allowances():
         assert audit("lgamma", function, dtype="float64", inputs=x).passed is passes
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_logaddexp_is_measured_in_ulps_of_its_greater_operand(dtype):
+    x = np.array([-np.log(2)], dtype)
+    y = correct("logaddexp", dtype)(x, x)[0]
+    for ulps, passes in ((0.75, True), (1.25, False)):
+        function = wrong_at("logaddexp", (x, x), y + ulps * np.spacing(-x[0]), dtype)
+        assert audit("logaddexp", function, dtype=dtype, inputs=(x, x)).passed is passes
+
+
+def test_opencl_profiles_judge_only_the_special_values_of_what_opencl_lacks():
+    rough = broken("sigmoid", lambda y, x: np.where((x > 1) & (x < 2), step(y, 1000), y))
+    assert not audit("sigmoid", rough)
+    assert audit("sigmoid", rough, profile="full")
+    assert not audit("sigmoid", wrong_at("sigmoid", (INF,), 0.5), profile="full")
+
+
 def test_profiles_slack_and_delta():
     def off(steps):
         return broken("exp", lambda y, x: np.where((x > 0.1) & (x < 0.6), step(y, steps), y))

@@ -1,6 +1,7 @@
 """Piecewise polynomials, laid out as csrc/math/piecewise.h reads them."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count, pairwise
 
 from mpmath import mp, mpf
@@ -9,6 +10,29 @@ from .declarations import declare
 from .minimax import DIGITS, Function, Polynomial, chebyshev_grid, rounded
 
 PIECES = {"float": 16, "double": 8}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The pieces of [0, limit]. Each octave of 2 + stretch x is cut into equal parts."""
+
+    limit: float
+    pieces: int
+    per_octave: int
+
+    def _marks(self) -> list[mpf]:
+        """stretch x at each edge."""
+        places = (divmod(j, self.per_octave) for j in range(self.pieces + 1))
+        return [2**octave * (2 + mpf(2 * part) / self.per_octave) - 2 for octave, part in places]
+
+    def stretch(self, ctype: str) -> mpf:
+        return rounded(0.999 * self._marks()[-1] / self.limit, DIGITS[ctype])
+
+    def edges(self, ctype: str) -> list[mpf]:
+        return [mark / self.stretch(ctype) for mark in self._marks()]
+
+    def thresholds(self, ctype: str) -> list[mpf]:
+        return [*self.edges(ctype)[1:-1], mpf(self.limit)]
 
 
 def outwards() -> Iterator[int]:
@@ -64,32 +88,26 @@ def declare_pieces(
     ctype: str,
     name: str,
     function: Function,
+    layout: Layout,
     *,
-    limit: float,
-    per_octave: int,
     degree: int,
     spacing: mpf | None = None,
     first_slope: int = 0,
 ) -> Iterator[str]:
-    """function(c + r) = function(c) + r q(r) on [0, limit], for a function that is 0 at 0.
+    """function(c + r) = function(c) + r q(r) in each piece.
 
-    Each centre c is chosen so that function(c) is a float, and needs no second part. The first is
-    0, and q leaves out `first_slope` there. Given a `spacing`, function(c) is a multiple of it,
-    and errors are absolute instead of relative.
+    Each centre c is chosen so that function(c) is a float, and needs no second part. If the
+    function is 0 at 0, that is the first centre, and q leaves out `first_slope` there. Given a
+    `spacing`, function(c) is a multiple of it, and errors are absolute instead of relative.
     """
     digits = DIGITS[ctype]
-    edges = [
-        2 ** (j // per_octave) * (2 + mpf(2 * (j % per_octave)) / per_octave) - 2
-        for j in range(PIECES[ctype] + 1)
-    ]
-    stretch = rounded(0.999 * edges[-1] / limit, digits)
 
     def unit(x: mpf) -> mpf:
         return 1 if spacing else function(x)
 
     def piece(lo: mpf, hi: mpf) -> tuple[mpf, mpf, Polynomial]:
         centre = head = mpf(0)
-        if lo:
+        if lo or function(lo):
             middle = (lo + hi) / 2
             step = spacing or ulp(function(middle), digits)
             centre, head = _centre(function, middle, step, digits, unit(middle) / 2 ** (digits + 6))
@@ -103,12 +121,12 @@ def declare_pieces(
         )
         return centre, head, fit
 
-    pieces = [piece(lo / stretch, hi / stretch) for lo, hi in pairwise(edges)]
+    pieces = [piece(lo, hi) for lo, hi in pairwise(layout.edges(ctype))]
     rows = list(
         zip(*([centre, head, *fit.coefficients] for centre, head, fit in pieces), strict=True)
     )
     error = max(fit.error for _, _, fit in pieces)
-    yield declare(ctype, f"{name}_limit", mpf(limit), "Where the last piece ends.")
-    yield declare(ctype, f"{name}_stretch", stretch, "2 + stretch x picks the piece.")
+    yield declare(ctype, f"{name}_limit", mpf(layout.limit), "Where the last piece ends.")
+    yield declare(ctype, f"{name}_stretch", layout.stretch(ctype), "2 + stretch x picks the piece.")
     comment = f"Centres, values there, and coefficients. Error 2^{float(mp.log(error, 2)):.1f}."
     yield declare(ctype, f"{name}_pieces", rows, comment)

@@ -14,6 +14,9 @@ static const float exp_power_errors[8] = {0x0p+0f,          -0x1.9c0c22p-27f, 0x
                                           -0x1.0a355p-25f,  0x1.26055cp-26f,  0x1.67a1cap-28f,
                                           -0x1.f9c304p-27f, -0x1.a5217cp-28f};
 
+// Past so many times `near`, b^-x is 0.
+static const float exp_clamp_ratio = 0x1.4p+0f;
+
 // log2(e).
 static const float base_e_log2 = 0x1.715476p+0f;
 
@@ -81,6 +84,9 @@ static const double exp_power_errors[8] = {0x0p+0,
                                            0x1.db72fc1f0eab4p-55,
                                            0x1.c1a7792cb3387p-55,
                                            0x1.4a385a63d07a7p-56};
+
+// Past so many times `near`, b^-x is 0.
+static const double exp_clamp_ratio = 0x1.4p+0;
 
 // log2(e).
 static const double base_e_log2 = 0x1.71547652b82fep+0;

@@ -37,6 +37,26 @@ _Alignas(64) static const float atan_angles[16] = {
 static const float atanh_series[6] = {0x1.55554p-2f,  0x1.99a676p-3f, 0x1.234d9ep-3f,
                                       0x1.e3ff46p-4f, 0x1.a6c3c2p-5f, 0x1.6936acp-3f};
 
+enum { MODERATE_BINADES = 40 };
+
+// Operands within so many binades of 1 have a quotient and a remainder far from the limits.
+static const float moderate_limit = 0x1p+40f;
+
+// The square of the first cell's end.
+static const float atan_first_cell = 0x1p-10f;
+
+// A larger tangent makes no difference.
+static const float atan_limit = 0x1p+60f;
+
+// Above this, asinh(x) and acosh(x) are both log(x) + log(2).
+static const float huge_argument = 0x1p+30f;
+
+// Up to here, a is not reduced.
+static const float atanh_series_limit = 0x1p-1f;
+
+// Beyond, 2^k (1 - a) is at most this.
+static const float atanh_ratio = 0x1.333334p+1f;
+
 #else
 
 // pi / 2, in two parts.
@@ -102,5 +122,25 @@ static const double atanh_series[13] = {
     0x1.745d81403cb99p-4, 0x1.3b0b26bf532cp-4,  0x1.1187874e37599p-4, 0x1.d9065ed4bb141p-5,
     0x1.ea284e481bfa3p-5, 0x1.dc08863b87388p-7, 0x1.2900e4183792fp-3, -0x1.3967b190ee07fp-3,
     0x1.cc84d0864e3f7p-3};
+
+enum { MODERATE_BINADES = 400 };
+
+// Operands within so many binades of 1 have a quotient and a remainder far from the limits.
+static const double moderate_limit = 0x1p+400;
+
+// The square of the first cell's end.
+static const double atan_first_cell = 0x1p-10;
+
+// A larger tangent makes no difference.
+static const double atan_limit = 0x1p+60;
+
+// Above this, asinh(x) and acosh(x) are both log(x) + log(2).
+static const double huge_argument = 0x1p+30;
+
+// Up to here, a is not reduced.
+static const double atanh_series_limit = 0x1p-1;
+
+// Beyond, 2^k (1 - a) is at most this.
+static const double atanh_ratio = 0x1.3333333333333p+1;
 
 #endif

@@ -14,6 +14,9 @@ static const float two_over_pi = 0x1.45f306p-1f;
 // pi/2 as a sum. Subtracting 0 times a positive part keeps the sign of -0.
 static const float half_pi_parts[3] = {0x1.921fb4p+0f, 0x1.4442dp-24f, 0x1.84698ap-48f};
 
+// Up to here, three parts of pi/2 leave enough digits of even the smallest remainder.
+static const float near_angle_limit = 0x1p+17f;
+
 // 2/pi as hi and lo, less what makes whole turns of any float32 with a biased exponent of 128 + 16
 // i or more.
 static const double far_turns[2][8] = {
@@ -30,6 +33,9 @@ static const double two_over_pi = 0x1.45f306dc9c883p-1;
 // pi/2 as a sum. Subtracting 0 times a positive part keeps the sign of -0.
 static const double half_pi_parts[3] = {0x1.921fb54442d18p+0, 0x1.1a62633145c06p-54,
                                         0x1.c1cd129024e09p-107};
+
+// Up to here, three parts of pi/2 leave enough digits of even the smallest remainder.
+static const double near_angle_limit = 0x1p+38;
 
 // 2/pi times the spacing of float64 at a biased exponent of 1024 + 32 i, modulo 4, in two pairs of
 // parts. The parts end 51, 102, 154 and 207 bits after the point.

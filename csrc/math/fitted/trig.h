@@ -56,6 +56,9 @@ static const float cospi_rest[4] = {0x1.ee1816p-24f, -0x1.03c1dep+2f, 0x1.55c62p
 static const float tanpi_rest[5] = {-0x1.777a5cp-24f, 0x1.4abbb4p+3f, 0x1.467bc2p+5f,
                                     0x1.430538p+7f, 0x1.7cf794p+9f};
 
+// Of pi f.
+static const float tanpi_unrefined_below = 0x1p-60f;
+
 #else
 
 // pi.
@@ -79,6 +82,9 @@ static const double tanpi_rest[10] = {
     0x1.1a62633145c07p-53, 0x1.4abbce625be7p+3,   0x1.466bc67756146p+5,  0x1.45fff9b886b8cp+7,
     0x1.45f471371d7a6p+9,  0x1.45f395177f0cep+11, 0x1.45e474cc4665cp+13, 0x1.473a281b6045ep+15,
     0x1.34e46bcb047efp+17, 0x1.c00605b175f33p+19};
+
+// Of pi f.
+static const double tanpi_unrefined_below = 0x1p-60;
 
 #endif
 

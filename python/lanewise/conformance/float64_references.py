@@ -205,3 +205,45 @@ def nextafter(fmt: Format, x: Array, y: Array) -> Array:
 def make_nan(fmt: Format, code: Array) -> Array:
     """The payload. A code that is too long for it may give any quiet NaN."""
     return np.where(code < fmt.quiet_bit, code, np.nan)
+
+
+def sigmoid(x: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-x)))
+
+
+def softplus(x: Array) -> Array:
+    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
+
+
+def log_sigmoid(x: Array) -> Array:
+    return -softplus(-x)
+
+
+def _gated(x: Array, gate: Array) -> Array:
+    """x times a gate that vanishes faster than x falls, so that -inf gives -0."""
+    return np.asarray(np.maximum(x, np.finfo(np.float64).min) * gate)
+
+
+def silu(x: Array) -> Array:
+    return _gated(x, sigmoid(x))
+
+
+def gelu_tanh(x: Array) -> Array:
+    """(1 + tanh u) / 2 is sigmoid(2 u), in which nothing cancels."""
+    return _gated(x, sigmoid(np.sqrt(8 / np.pi) * x * (1 + 0.044715 * x * x)))
+
+
+def ndtr(x: Array) -> Array:
+    return _scipy("ndtr", x)
+
+
+def gelu(x: Array) -> Array:
+    return _gated(x, ndtr(x))
+
+
+def logit(p: Array) -> Array:
+    """Around 1/2 the odds are too close to 1 to be rounded first."""
+    result = np.log(p / (1 - p))
+    central = np.abs(p - 0.5) < 0.25
+    result[central] = 2 * np.arctanh(2 * p[central] - 1)
+    return np.asarray(result)

@@ -2,6 +2,7 @@
 
 They come from a search that kept perturbing the worst of some 10**7 inputs, which finds errors a
 few hundredths of a ULP larger than a sample does. Integer operands are in decimal.
+float32's ndtr is here too, because a sweep found it so close to its bound.
 """
 
 HARDEST = {
@@ -10,6 +11,9 @@ HARDEST = {
         "atan2": "-0x1.792102p+114 0x1.872d44p+117",
         "atan2pi": "-0x1.fc84fep+93 0x1.6d5506p+96",
         "hypot": "0x1.fffc44p-127 0x1.5d2cp-135",
+        "logaddexp": "-0x1.fede6ap-126 -0x1.58fd8ap+6",
+        "logaddexp2": "-0x1.f4b932p+6 -0x1.ba72fcp-126",
+        "ndtr": "-0x1.b6d9b2p+2",
         "pow": "0x1.01efc2p+0 -0x1.6b022cp+13",
         "pown": "0x1.fc9f8ap-1 13233",
         "powr": "0x1.fcbc28p-1 0x1.aad8d8p+13",
@@ -37,20 +41,30 @@ HARDEST = {
         "exp10": "-0x1.33ad4364fac8ap+8",
         "exp2": "-0x1.ff0a410f92585p+9",
         "expm1": "0x1.8f9a6a251632p-2",
+        "gelu": "-0x1.848bfdd840832p+1",
+        "gelu_tanh": "-0x1.52dcdb42bfa04p+4",
         "hypot": "-0x0.fffff555e6037p-1022 -0x0.001d3e2f9764ap-1022",
         "lgamma": "0x1.7fffffa2372b1p+0",
         "log": "0x1.1ff1f41682e1dp+0",
         "log10": "0x1.1ca3a11ddb5c7p+0",
         "log1p": "0x1.ff13f25d12859p-4",
         "log2": "0x1.1fc7664267d07p+0",
+        "log_sigmoid": "0x1.6236dc85422ebp+9",
+        "logaddexp": "-0x1.f6950342a59bcp-1022 -0x1.61a993b692076p+9",
+        "logaddexp2": "-0x0p+0 -0x1.ff478395b6546p+9",
+        "logit": "0x1.30b0f26a13543p-3",
+        "ndtr": "-0x1.27194c3196fcap+0",
         "pow": "-0x1.04210841915adp+0 -0x1.59e4p+15",
         "pown": "0x1.22fb51cf038dep+1022 -1",
         "powr": "0x1.00000003b9125p+0 -0x1.7c9679ae87a17p+39",
         "rootn": "0x1.736008790cdfdp+1022 -1",
         "rsqrt": "0x1.1ad311d8041dap-48",
+        "sigmoid": "-0x1.6243e0fcfe2a9p+9",
+        "silu": "-0x1.65829ba021678p+9",
         "sin": "0x1.d0f4a9ca955cap+4",
         "sinh": "-0x1.3687a49d4e58ap-2",
         "sinpi": "-0x0.a2f9650d84697p-1022",
+        "softplus": "-0x1.6236dc85422ebp+9",
         "tan": "-0x1.f05f23bd0630ap+4",
         "tanh": "0x1.3687a9f17756fp-3",
         "tanpi": "-0x0.a2f976cdcfe1ap-1022",

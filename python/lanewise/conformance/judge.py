@@ -107,18 +107,20 @@ class Judge:
         self._record(grades, operands, result)
 
     def _grade(self, operands: Arrays, result: Array, exact: Exact) -> Grades:
-        coarse = operands[0] < 0 if self.row.coarse_below_zero else None
-        error, rounded, magnitude = measure(result, exact, self.row.format, coarse)
+        least = self.row.least_magnitude(operands)
+        error, rounded, magnitude = measure(result, exact, self.row.format, least)
         limit = self.bound.limit * magnitude if self.bound.relative else self.bound.limit
         differs = (result != rounded) & ~(np.isnan(result) & np.isnan(rounded))
         is_special = np.isinf(error) | (exact.high == 0) | self.row.is_special(operands)
         one_overflows = np.isinf(result) != np.isinf(rounded)
         wrong_zero = (result == 0) & (np.signbit(result) != np.signbit(rounded))
+        if least is not None:  # A zero that cancellation leaves has no sign to speak of.
+            wrong_zero &= (least == 0) | (exact.high == 0)
 
         fault = np.zeros(len(result), np.int8)
         fault[differs & (error >= limit if self.bound.strict else error > limit)] = TOO_FAR
         fault[one_overflows & (self.exact_overflow | (fault != 0))] = OVERFLOW
-        fault[wrong_zero & ((rounded == 0) if coarse is not None else (error <= limit))] = ZERO_SIGN
+        fault[wrong_zero & (error <= limit)] = ZERO_SIGN
         fault[differs & is_special] = SPECIAL
         error[(fault == SPECIAL) | ((fault != 0) & np.isinf(rounded))] = 0
         return Grades(error, fault, differs & (np.abs(error - limit) < DOUBT), rounded)

@@ -113,3 +113,63 @@ def fdim(mp: Context, x: float, y: float) -> Mpfr:
 
 def ldexp(mp: Context, x: float, n: int) -> Mpfr:
     return mp.mul(x, mp.exp2(max(-4000, min(n, 4000))))
+
+
+def sigmoid(mp: Context, x: float | Mpfr) -> Mpfr:
+    """The exponential is the one that cannot overflow."""
+    if x < 0:
+        return mp.div(mp.exp(x), mp.add(1.0, mp.exp(x)))
+    return mp.div(1.0, mp.add(1.0, mp.exp(mp.minus(x))))
+
+
+def _gated(mp: Context, x: float, gate: Mpfr) -> Mpfr:
+    return _exactly(mp, -0.0) if x == -math.inf else mp.mul(x, gate)
+
+
+def silu(mp: Context, x: float) -> Mpfr:
+    return _gated(mp, x, sigmoid(mp, x))
+
+
+def gelu_tanh(mp: Context, x: float) -> Mpfr:
+    cubic = mp.fma(mp.div(44715.0, 1e6), mp.pow(x, 3.0), x)
+    return _gated(mp, x, sigmoid(mp, mp.mul(mp.sqrt(mp.div(8.0, mp.const_pi())), cubic)))
+
+
+def ndtr(mp: Context, x: float) -> Mpfr:
+    return mp.div(mp.erfc(mp.div(-x, mp.sqrt(2.0))), 2.0)
+
+
+def gelu(mp: Context, x: float) -> Mpfr:
+    return _gated(mp, x, ndtr(mp, x))
+
+
+def logit(mp: Context, p: float) -> Mpfr:
+    if p > 0.25:
+        return mp.mul(mp.atanh(mp.fms(2.0, p, 1.0)), 2.0)
+    return mp.log(mp.div(p, mp.sub(1.0, p)))
+
+
+def _log_sum(mp: Context, x: float, y: float, log_base: float | Mpfr) -> Mpfr:
+    if math.isnan(x) or math.isnan(y):
+        return _exactly(mp, math.nan)
+    lesser, greater = sorted((x, y))
+    if math.isinf(greater):
+        return _exactly(mp, greater)
+    ratio = mp.exp(mp.mul(mp.sub(lesser, greater), log_base))
+    return mp.add(greater, mp.div(mp.log1p(ratio), log_base))
+
+
+def logaddexp(mp: Context, x: float, y: float) -> Mpfr:
+    return _log_sum(mp, x, y, 1.0)
+
+
+def logaddexp2(mp: Context, x: float, y: float) -> Mpfr:
+    return mp.add(x, 1.0) if x == y else _log_sum(mp, x, y, mp.const_log2())
+
+
+def softplus(mp: Context, x: float) -> Mpfr:
+    return logaddexp(mp, x, 0.0)
+
+
+def log_sigmoid(mp: Context, x: float) -> Mpfr:
+    return mp.minus(softplus(mp, -x))

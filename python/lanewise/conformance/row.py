@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple
@@ -17,6 +17,7 @@ PEERS = ("numpy", "scipy", "torch")
 
 Function = Callable[..., Any]
 Sampler = Callable[[np.random.Generator, int, Format], Arrays]
+Thresholds = tuple[float | Callable[[Format], Iterable[float]], ...]
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class Row:
         What other libraries call the function, separated by spaces.
     typical, wide
         A range for each operand: the everyday one, and one over most of the finite results.
+    torch_call
+        A peer from a submodule of PyTorch, which may take no `out`: its path there, and options.
     opencl
         OpenCL's bounds, if it has any for the function.
     bound
@@ -116,8 +119,8 @@ class Row:
         For each result, f(-x) / f(x), if the function is odd or even.
     monotonic
         On each side of zero; so equal values at the ends of an interval hold throughout it.
-    coarse_below_zero
-        For negative operands, errors are in ULPs of max(1, |result|).
+    unit_of
+        A function of the operands in float64. Errors are in ULPs of max(|its value|, |result|).
     reach
         (x, y): for finite operands beyond x in magnitude, any result within ±y is right.
     """
@@ -130,16 +133,17 @@ class Row:
     wide: tuple[Span, ...]
     _: KW_ONLY
     format: Format
+    torch_call: tuple[str, dict[str, str]] | None = field(default=None, hash=False)
     opencl: OpenCL = NO_OPENCL_BOUNDS
     bound: Bound | None = None
     results: str = "f"
-    thresholds: tuple[float | Callable[[Format], Iterable[float]], ...] = ()
+    thresholds: Thresholds = ()
     samplers: tuple[Sampler, ...] = ()
     special: tuple[tuple[float, ...], ...] = ((0, math.inf, -math.inf),) * 3
     symmetry: tuple[int, ...] = ()
     monotonic: bool = False
     algebraic: bool = False
-    coarse_below_zero: bool = False
+    unit_of: Function | None = None
     reach: tuple[float, float] | None = None
 
     @property
@@ -168,6 +172,9 @@ class Row:
         """The same function in "numpy", "scipy" or "torch", untouched; None if there is none."""
         if library not in PEERS:
             raise ValueError(f"unknown library {library!r}; expected one of {', '.join(PEERS)}")
+        if library == "torch" and self.torch_call:
+            path, options = self.torch_call
+            return partial(resolve_name(f"torch:{path}"), **options)
         for path in self.peers.split():
             if path.startswith(f"{library}."):
                 function: Function = resolve_name(":".join(path.rsplit(".", 1)))
@@ -193,6 +200,10 @@ class Row:
         how: Any = self.mpfr[result] if isinstance(self.mpfr, tuple) else self.mpfr
         function = getattr(context, how) if isinstance(how, str) else partial(how, context)
         return Exact.from_mpfr(list(map(function, *(widen(x).tolist() for x in operands))))
+
+    def least_magnitude(self, operands: Arrays) -> Array | None:
+        """The numbers whose ULP counts where the result is smaller, if there are any."""
+        return np.abs(self.unit_of(*map(widen, operands)), dtype=float) if self.unit_of else None
 
     def is_special(self, operands: Arrays) -> Array:
         found = np.zeros(len(operands[0]), bool)

@@ -53,7 +53,7 @@ def extreme_powers(rng: Generator, count: int, fmt: Format) -> Arrays:
     steps = random_signs(rng, count) * _up_to(rng, count, fmt.precision)
     near_one = fmt.nudge(1.0, steps.astype(np.int64))
     bases = widen(near_one), rng.uniform(0.5, 2, count), np.abs(_any_magnitude(rng, count, fmt))
-    x = fmt.narrow(_mix(rng, *bases, _around(rng, thresholds.POWER_CELLS, count, fmt)))
+    x = fmt.narrow(_mix(rng, *bases, _around(rng, thresholds.of_kernel("pow", fmt), count, fmt)))
     return x, fmt.narrow(_result_exponents(rng, count, fmt) / np.log2(widen(x)))
 
 
@@ -114,7 +114,8 @@ def extreme_quotients(rng: Generator, count: int, fmt: Format) -> Arrays:
 def threshold_quotients(rng: Generator, count: int, fmt: Format) -> Arrays:
     """Quotients around the thresholds of atan2, at any scale."""
     x = _any_magnitude(rng, count, fmt)
-    quotient = _around(rng, [*thresholds.ATAN_CELLS, *thresholds.atan2_scalings(fmt)], count, fmt)
+    edges = thresholds.of_kernel("atan", fmt) + thresholds.of_kernel("atan2", fmt)
+    quotient = _around(rng, edges, count, fmt)
     return fmt.narrow(x * quotient * random_signs(rng, count)), fmt.narrow(x)
 
 
@@ -176,3 +177,25 @@ def tied_addends(rng: Generator, count: int, fmt: Format) -> Arrays:
     half_ulp = np.maximum(np.frexp(z)[1] - fmt.precision, fmt.least_exp) - 1
     d = fmt.epsilon * (_up_to(rng, count, fmt.precision / 2) - 1)
     return *_factors(rng, 1 + d, 1 - d, half_ulp, fmt), fmt.narrow(z)
+
+
+def log_sums(base: float, edges: str, rng: Generator, count: int, fmt: Format) -> Arrays:
+    """Operands of logaddexp at any distance, where the greater is of the size of what is added.
+
+    It cancels all of that, or half, where the unit of error is smallest, or it is anywhere near.
+    """
+    octave = np.log(2) / np.log(base)
+    distance = _mix(
+        rng,
+        rng.uniform(0, 4, count),
+        rng.uniform(0, (2 - fmt.least_exp) * octave, count),
+        _around(rng, thresholds.of_kernel(edges, fmt), count, fmt),
+    )
+    added = np.log1p(base**-distance) / np.log(base)
+    any_share = random_signs(rng, count) * np.exp2(rng.uniform(-8, 8, count))
+    greater = added * _mix(
+        rng, _around(rng, [-1, -0.5], count, fmt), rng.uniform(-1, 0, count), any_share
+    )
+    x, y = fmt.narrow(greater), fmt.narrow(greater - distance)
+    swap = rng.random(count) < 0.5
+    return np.where(swap, y, x), np.where(swap, x, y)

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
 
 from lanewise._extras import require
+from lanewise.conformance import kernel_thresholds
 from lanewise.conformance.formats import Format
 
 LN2 = math.log(2)
-T = TypeVar("T")
 
 
 def _solve(function: Callable[[float], float], value: float, inside: float, end: float) -> float:
@@ -21,9 +20,6 @@ def _solve(function: Callable[[float], float], value: float, inside: float, end:
         else:
             end = middle
     return inside
-
-
-# ---- The functions' own ----
 
 
 def binary_limits(fmt: Format) -> list[float]:
@@ -47,8 +43,8 @@ def halves(fmt: Format) -> list[float]:
 
 
 def half_turns(fmt: Format) -> list[float]:
-    """Multiples of 1/2, 1/4 and 1/8, and where pi x turns subnormal or tanpi's tiny path ends."""
-    tiny = [2.0**exponent / math.pi for exponent in (fmt.min_exp, fmt.min_exp + 1, -60)]
+    """Multiples of 1/2, 1/4 and 1/8, and where pi x turns subnormal."""
+    tiny = [2.0**exponent / math.pi for exponent in (fmt.min_exp, fmt.min_exp + 1)]
     return [value / parts for value in halves(fmt) for parts in (1, 2, 4)] + tiny
 
 
@@ -112,67 +108,30 @@ def lgamma_zeros(fmt: Format) -> list[float]:
     return [_solve(math.lgamma, 0, -n - 0.5, -n - side) for n in range(2, 20) for side in (0, 1)]
 
 
-# ---- Those of the kernels in csrc/math. The 16-bit formats run through float32's. ----
-
-LOG_CELLS = tuple(2.0**e * (1 + i / 16) for e in (-1, 0, 1) for i in range(17))
-POWER_CELLS = tuple(2.0**e * (i + 0.5) / 31 for e in (-1, 0) for i in range(31, 62))
-CBRT_CELLS = tuple(2.0**e * (1 + i / 8) for e in range(3) for i in range(8))
-ATAN_CELLS = (*(math.sqrt((2**k - 1) / 1024) for k in range(3, 16)), 2.0**60)
-ASINH_CELLS = (*((y - 1 / y) / 2 for y in LOG_CELLS if y > 1), 2.0**30)
-ACOSH_CELLS = (*((y + 1 / y) / 2 for y in LOG_CELLS if y > 1), 2.0**30)
-ATANH_CELLS = (0.5, *(1 - 1.2 / 2**k for k in range(2, 12)))
+def normal_limits(fmt: Format) -> list[float]:
+    """Those of erfc, for ndtr(x) = erfc(-x / sqrt(2)) / 2."""
+    return [x * math.sqrt(2) for x in erfc_limits(fmt)]
 
 
-def _by_width(fmt: Format, narrow: T, wide: T) -> T:
-    return wide if fmt.width == 64 else narrow
+def gelu_tanh_limits(fmt: Format) -> list[float]:
+    """Where the exponential in x / (1 + e^-2u) reaches the natural limits."""
+
+    def twice_u(x: float) -> float:
+        return math.sqrt(8 / math.pi) * (x + 0.044715 * x**3)
+
+    return [_solve(twice_u, abs(limit), 0, 30) for limit in natural_limits(fmt)]
 
 
-def exp_cells(base: float, fmt: Format) -> list[float]:
-    """The table's first entries and the edges between them, the fast path's end, and the clamp."""
-    octave = math.log(2, base)
-    near = math.floor(_by_width(fmt, 124, 1020) * octave + 0.1)
-    return [k / 16 * octave for k in range(1, 33)] + [near, 1.25 * near]
+def log1p_limits(fmt: Format) -> list[float]:
+    """Where 1 + x loses x or 1."""
+    return [fmt.epsilon / 4, fmt.epsilon / 2, 2 / fmt.epsilon]
 
 
-def hyperbolic_cells(fmt: Format) -> list[float]:
-    return [*exp_cells(math.e, fmt), 0.25]
+def hypot_limits(fmt: Format) -> list[float]:
+    """Where equal operands overflow."""
+    return [fmt.largest / math.sqrt(2)]
 
 
-def _piece_edges(fmt: Format, limit: float, per_octave: int) -> list[float]:
-    pieces = [divmod(j, per_octave) for j in range(1, _by_width(fmt, 16, 8) + 1)]
-    edges = [2**octave * (1 + part / per_octave) - 1 for octave, part in pieces]
-    return [edge / edges[-1] * limit / 0.999 for edge in edges[:-1]] + [limit]
-
-
-def erf_pieces(fmt: Format) -> list[float]:
-    return _piece_edges(fmt, _by_width(fmt, 3.9375, 5.9375), 4)
-
-
-def erfc_pieces(fmt: Format) -> list[float]:
-    return _piece_edges(fmt, *_by_width(fmt, (10.125, 4), (27.25, 2)))
-
-
-def tanh_pieces(fmt: Format) -> list[float]:
-    """float64 has the cells of exp(2 x) instead, up to a last anchor and a limit."""
-    cells = [threshold / 2 for threshold in hyperbolic_cells(fmt)] + [26 * LN2, 27.5 * LN2, 19.125]
-    return _by_width(fmt, _piece_edges(fmt, 9.0625, 4), cells)
-
-
-def log1p_cells(fmt: Format) -> list[float]:
-    """Those of log(1 + x), and where that sum loses x or 1."""
-    return [edge - 1 for edge in LOG_CELLS] + [fmt.epsilon / 4, fmt.epsilon / 2, 2 / fmt.epsilon]
-
-
-def far_angles(fmt: Format) -> list[float]:
-    """Where the exact reduction takes over, and where it moves to the next digits of 2/pi."""
-    first, step = _by_width(fmt, (17, 16), (38, 32))
-    return [2.0**exponent for exponent in (first, *range(2 * step + 1, fmt.max_exp, step))]
-
-
-def atan2_scalings(fmt: Format) -> list[float]:
-    """Operands beyond the inner two are scaled first, and so are quotients beyond the outer two."""
-    return [2.0 ** (k * _by_width(fmt, 40, 400)) for k in (-2, -1, 1, 2)]
-
-
-def hypot_scalings(fmt: Format) -> list[float]:
-    return [*_by_width(fmt, (2.0**-50, 2.0**60), (2.0**-480, 2.0**500)), fmt.largest / math.sqrt(2)]
+def of_kernel(name: str, fmt: Format) -> list[float]:
+    """The edges of a kernel's tables, pieces and fast paths. 16-bit formats run float32's."""
+    return (kernel_thresholds.DOUBLE if fmt.width == 64 else kernel_thresholds.FLOAT)[name]

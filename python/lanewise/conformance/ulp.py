@@ -66,14 +66,18 @@ def _add_sticky(large: Array, small: Array) -> Array:
     return total
 
 
-def measure(actual: Array, exact: Exact, fmt: Format, coarse: Array | None = None) -> Measurement:
-    """Compare float64 copies of results with exact values.
-
-    Where `coarse` is true, the error is in ULPs of max(1, |exact|).
-    """
+def _ulp_exponent(exact: Exact, fmt: Format) -> Array:
     is_power_of_two = (np.abs(exact.high) == 0.5) & (exact.low == 0)
     binade = np.where(exact.high == 0, -_FAR, exact.exponent - is_power_of_two)
-    unit = binade.clip(fmt.min_exp + 1, fmt.max_exp) - fmt.precision
+    return np.asarray(binade.clip(fmt.min_exp + 1, fmt.max_exp) - fmt.precision)
+
+
+def measure(actual: Array, exact: Exact, fmt: Format, least: Array | None = None) -> Measurement:
+    """Compare float64 copies of results with exact values.
+
+    Given `least`, the error is in ULPs of max(least, |exact|).
+    """
+    unit = _ulp_exponent(exact, fmt)
 
     # From here on, values count ULPs. The limits keep far-off ones finite and visible beside 1.
     shift = (exact.exponent - unit).clip(-50, 900)
@@ -89,8 +93,8 @@ def measure(actual: Array, exact: Exact, fmt: Format, coarse: Array | None = Non
 
     result = np.ldexp(actual, -unit).clip(-overflow, overflow)
     error = np.minimum(np.abs(_add_sticky(result - high, -low)), np.finfo(np.float64).max)
-    if coarse is not None:
-        error = np.ldexp(error, np.minimum(unit + fmt.precision, 0) * coarse)
+    if least is not None:
+        error = np.ldexp(error, np.minimum(unit - _ulp_exponent(Exact.from_floats(least), fmt), 0))
     error[~is_finite | np.isnan(actual)] = np.inf
     matches = (actual == rounded) | (np.isnan(actual) & np.isnan(rounded))
     error[matches & ~(np.abs(high) < overflow)] = 0

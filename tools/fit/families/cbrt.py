@@ -50,3 +50,7 @@ def constants(ctype: str) -> Iterator[str]:
 
 def declarations() -> Iterator[str]:
     return in_both_widths(constants)
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    return {"cbrt": [2**power * (1 + mpf(i) / CELLS) for power in range(3) for i in range(CELLS)]}

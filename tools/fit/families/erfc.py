@@ -6,8 +6,13 @@ from mpmath import mp, mpf
 
 from ..declarations import declare
 from ..minimax import DIGITS, split
-from ..pieces import declare_pieces
+from ..pieces import PIECES, Layout, declare_pieces
 from ..widths import in_both_widths
+
+LAYOUTS = {
+    "float": Layout(limit=10.125, pieces=PIECES["float"], per_octave=4),
+    "double": Layout(limit=27.25, pieces=PIECES["double"], per_octave=2),
+}
 
 
 def _in_one_width(ctype: str) -> Iterator[str]:
@@ -24,8 +29,7 @@ def _in_one_width(ctype: str) -> Iterator[str]:
         ctype,
         "erfc",
         lambda x: mp.log(mp.erfc(x)) + x * x,
-        limit=10.125 if single else 27.25,
-        per_octave=4 if single else 2,
+        LAYOUTS[ctype],
         degree=5 if single else 15,
         spacing=mpf(2) ** -spacing_bits,
     )
@@ -33,3 +37,7 @@ def _in_one_width(ctype: str) -> Iterator[str]:
 
 def declarations() -> Iterator[str]:
     return in_both_widths(_in_one_width)
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    return {"erfc": LAYOUTS[ctype].thresholds(ctype)}

@@ -11,6 +11,12 @@ from ..widths import in_both_widths
 BASES = {"e": mp.e, "2": mpf(2), "10": mpf(10)}
 ROOTS = [mp.root(2**j, 8) for j in range(8)]
 NEAR_OCTAVES = {"float": 124, "double": 1020}
+CLAMP_RATIO = mpf(5) / 4
+
+
+def near(ctype: str, base: str) -> mpf:
+    """Where the fast path ends."""
+    return mp.floor(NEAR_OCTAVES[ctype] * mp.log(2, BASES[base]) + 0.1)
 
 
 def without_index(powers: Sequence[mpf], sign: int = 1) -> list[mpf]:
@@ -40,14 +46,15 @@ def _accurate(ctype: str) -> Iterator[str]:
     errors = [root / power - 1 for root, power in zip(ROOTS, powers, strict=True)]
     yield declare(ctype, "exp_powers", without_index(powers), "2^(j/8), less j/8 in its bits.")
     yield declare(ctype, "exp_power_errors", errors, "2^(j/8) over its rounded value, less 1.")
+    yield declare(ctype, "exp_clamp_ratio", CLAMP_RATIO, "Past so many times `near`, b^-x is 0.")
     for name, base in BASES.items():
         octave = mp.log(2, base)
         yield declare(ctype, f"base_{name}_log2", 1 / octave, f"log2({name}).")
         yield declare(
             ctype, f"base_{name}_octave", split(octave, digits, digits), "Its inverse, in parts."
         )
-        near = mp.floor(NEAR_OCTAVES[ctype] * octave + 0.1)
-        yield declare(ctype, f"base_{name}_near", near, f"Up to here, {name}^-x / 2 is normal.")
+        comment = f"Up to here, {name}^-x / 2 is normal."
+        yield declare(ctype, f"base_{name}_near", near(ctype, name), comment)
         fit = _slope(base, mpf(1.004) / 16, 3 if ctype == "float" else 6, digits)
         yield declare_polynomial(ctype, f"base_{name}_slope", fit, f"({name}^r - 1) / r.")
         if ctype == "float":
@@ -61,3 +68,13 @@ def declarations() -> Iterator[str]:
     yield declare("double", "exp2_coarse_powers", powers, "2^(j/8), less j/8 in its bits.")
     fit = _slope(mpf(2), mpf(1) / 16, 3, 53)
     yield declare_polynomial("double", "exp2_coarse_slope", fit, "(2^r - 1) / r.")
+
+
+def cells(ctype: str, base: str) -> list[mpf]:
+    """The table's first entries and the edges between them, the fast path's end, and the clamp."""
+    half_step, end = mp.log(2, BASES[base]) / (2 * len(ROOTS)), near(ctype, base)
+    return [*(k * half_step for k in range(1, 4 * len(ROOTS) + 1)), end, CLAMP_RATIO * end]
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    return {"exp": cells(ctype, "e"), "exp2": cells(ctype, "2"), "exp10": cells(ctype, "10")}

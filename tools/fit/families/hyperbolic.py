@@ -6,12 +6,16 @@ from mpmath import mp, mpf
 
 from ..declarations import declare, declare_polynomial
 from ..minimax import DIGITS, minimax, rounded
-from ..pieces import declare_pieces, outwards, ulp
+from ..pieces import PIECES, Layout, declare_pieces, outwards, ulp
 from ..widths import in_both_widths
-from .exp import ROOTS, without_index
+from .exp import ROOTS, cells, without_index
 
 UNREDUCED = mpf(1) / 4
 REDUCED = mp.ln2 / 16 + mpf(2) ** -12
+TANH_PIECES = Layout(limit=9.0625, pieces=PIECES["float"], per_octave=4)
+# float64 has the anchors of e^2x instead of pieces.
+TANH_LIMIT = mpf(19.125)
+TANH_LAST_ANCHOR = 52 * mp.ln2
 
 
 def _invertible(root: mpf, digits: int) -> mpf:
@@ -66,14 +70,20 @@ def _in_one_width(ctype: str) -> Iterator[str]:
     yield _tail(ctype, "sinh_tail", "sinh", REDUCED, 0 if single else 2)
     yield _tail(ctype, "cosh_tail", "cosh", REDUCED, 1 if single else 2)
     if single:
-        yield from declare_pieces(
-            ctype, "tanh", mp.tanh, limit=9.0625, per_octave=4, degree=5, first_slope=1
-        )
+        yield from declare_pieces(ctype, "tanh", mp.tanh, TANH_PIECES, degree=5, first_slope=1)
     else:
-        yield declare(ctype, "tanh_limit", mpf(19.125), "From here on, tanh rounds to 1.")
-        yield declare(ctype, "tanh_last_anchor", 52 * mp.ln2, "Up to here, e^a + 1 is exact.")
+        yield declare(ctype, "tanh_limit", TANH_LIMIT, "From here on, tanh rounds to 1.")
+        yield declare(ctype, "tanh_last_anchor", TANH_LAST_ANCHOR, "Up to here, e^a + 1 is exact.")
         yield _tail(ctype, "tanh_tail", "tanh", UNREDUCED / 2, 5)
 
 
 def declarations() -> Iterator[str]:
     return in_both_widths(_in_one_width)
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    anchors = [*cells(ctype, "e"), UNREDUCED]
+    if ctype == "float":
+        return {"hyperbolic": anchors, "tanh": TANH_PIECES.thresholds(ctype)}
+    halved = [twice / 2 for twice in (*anchors, TANH_LAST_ANCHOR)]
+    return {"hyperbolic": anchors, "tanh": [*halved, TANH_LIMIT]}

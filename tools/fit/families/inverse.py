@@ -1,19 +1,27 @@
 """Constants of the inverse circular and hyperbolic functions."""
 
 from collections.abc import Iterator
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 
 from mpmath import mp, mpf
 
 from ..declarations import declare, declare_polynomial
 from ..minimax import DIGITS, Function, minimax, rounded, split
 from ..widths import in_both_widths
+from . import log
 
 DEGREES = {
     "asin": {"float": 4, "double": 12},
     "atan": {"float": 1, "double": 4},
     "atanh": {"float": 5, "double": 12},
 }
+SERIES_LIMIT = mpf(1) / 2  # of asin and atanh
+ATAN_FIRST_CELL = mpf(2) ** -10
+ATAN_EDGES = [mp.sqrt((2**k - 1) * ATAN_FIRST_CELL) for k in range(16)]
+ATAN_LIMIT = mpf(2) ** 60
+MODERATE_BINADES = {"float": 40, "double": 400}
+HUGE_ARGUMENT = mpf(2) ** 30
+ATANH_RATIO = mpf("2.4")
 
 
 def odd_series(name: str, ctype: str, limit: mpf, scale: int = 1) -> str:
@@ -61,7 +69,7 @@ def best_angle(lo: mpf, hi: mpf) -> mpf:
 
 def arctangent(ctype: str) -> Iterator[str]:
     """Cell k holds the x whose x^2 + 2^-10 has exponent k - 10; the last has no upper end."""
-    edges = [mp.atan(mp.sqrt(mpf(2**k - 1) / 1024)) for k in range(16)] + [mp.pi / 2]
+    edges = [*map(mp.atan, ATAN_EDGES), mp.pi / 2]
     cells = list(pairwise(edges))
     # Near 0 no node is close enough, for its size, to hide the quotient's rounding.
     nodes = [(mpf(0), mpf(0))] * 3
@@ -86,10 +94,39 @@ def constants(ctype: str) -> Iterator[str]:
     ]:
         parts = split(value, DIGITS[ctype], DIGITS[ctype])
         yield declare(ctype, name, parts, f"{comment}, in two parts.")
-    yield odd_series("asin", ctype, mpf(0.5), scale=4)
+    yield odd_series("asin", ctype, SERIES_LIMIT, scale=4)
     yield from arctangent(ctype)
-    yield odd_series("atanh", ctype, mpf(0.5))
+    yield odd_series("atanh", ctype, SERIES_LIMIT)
+
+
+def limits(ctype: str) -> Iterator[str]:
+    yield f"enum {{ MODERATE_BINADES = {MODERATE_BINADES[ctype]} }};"
+    comment = (
+        "Operands within so many binades of 1 have a quotient and a remainder far from the limits."
+    )
+    yield declare(ctype, "moderate_limit", mp.ldexp(1, MODERATE_BINADES[ctype]), comment)
+    yield declare(ctype, "atan_first_cell", ATAN_FIRST_CELL, "The square of the first cell's end.")
+    yield declare(ctype, "atan_limit", ATAN_LIMIT, "A larger tangent makes no difference.")
+    comment = "Above this, asinh(x) and acosh(x) are both log(x) + log(2)."
+    yield declare(ctype, "huge_argument", HUGE_ARGUMENT, comment)
+    yield declare(ctype, "atanh_series_limit", SERIES_LIMIT, "Up to here, a is not reduced.")
+    yield declare(ctype, "atanh_ratio", ATANH_RATIO, "Beyond, 2^k (1 - a) is at most this.")
 
 
 def declarations() -> Iterator[str]:
-    return in_both_widths(constants)
+    return in_both_widths(lambda ctype: chain(constants(ctype), limits(ctype)))
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    logs = [y for y in log.thresholds(ctype)["log"] if y > 1]
+    atanh = [SERIES_LIMIT, *(1 - ATANH_RATIO / 2**k for k in range(3, 13))]
+    return {
+        "asin": [SERIES_LIMIT],
+        "atan": [*ATAN_EDGES[3:], ATAN_LIMIT],
+        # Operands beyond the inner two are scaled first, and so are quotients beyond the outer two.
+        "atan2": [mp.ldexp(1, k * MODERATE_BINADES[ctype]) for k in (-2, -1, 1, 2)],
+        "asinh": [*((y - 1 / y) / 2 for y in logs), HUGE_ARGUMENT],
+        "acosh": [*((y + 1 / y) / 2 for y in logs), HUGE_ARGUMENT],
+        "atanh": atanh,
+        "logit": [(1 + side * a) / 2 for a in atanh for side in (-1, 1)],
+    }

@@ -20,6 +20,8 @@ FRACTION_BITS = {"float": 16, "double": 42}
 BASES = {"log": mp.e, "log2": 2, "log10": 10}
 # The fine table's index is mantissa * FINE_STEPS, rounded: its end intervals are half as long.
 FINE_STEPS = 31
+COARSE_EDGES = [1 + mpf(i) / 16 for i in range(17)]
+FINE_EDGES = [(i + mpf(0.5)) / FINE_STEPS for i in range(FINE_STEPS, 2 * FINE_STEPS)]
 
 
 def reach(interval: Interval, inverse: mpf) -> mpf:
@@ -44,14 +46,14 @@ def exact_inverses(interval: Interval) -> list[mpf]:
 
 def coarse_inverses() -> list[mpf]:
     """Where r would be more than half of the result, the table's logarithm must cancel instead."""
-    inner = pairwise(1 + mpf(i) / 16 for i in range(1, 15))
+    inner = pairwise(COARSE_EDGES[1:15])
     best = [min((share(span, c), c) for c in exact_inverses(span))[1] for span in inner]
     return [mpf(1), *best, mpf(0.5), mpf(0.5)]
 
 
 def fine_inverses() -> tuple[list[mpf], mpf]:
     """In the order of the index's low bits, and the largest |r|."""
-    inner = list(pairwise((i + mpf(0.5)) / FINE_STEPS for i in range(FINE_STEPS, 2 * FINE_STEPS)))
+    inner = list(pairwise(FINE_EDGES))
     best = [min((reach(span, c), c) for c in exact_inverses(span)) for span in inner]
     return [*(c for _, c in best), mpf(0.5), mpf(1)], max(best)[0]
 
@@ -148,3 +150,13 @@ def declarations() -> Iterator[str]:
     yield from rough()
     ln2 = split(mp.ln2, DIGITS["double"], DIGITS["double"])
     yield declare("double", "log_of_2_f64", ln2, "High, low.")
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    """In the binades around 1, where the table's logarithm cancels."""
+    edges = [mp.ldexp(edge, power) for power in (-1, 0, 1) for edge in COARSE_EDGES]
+    return {
+        "log": edges,
+        "log1p": [edge - 1 for edge in edges],
+        "pow": [mp.ldexp(edge, power) for power in (-1, 0) for edge in FINE_EDGES],
+    }

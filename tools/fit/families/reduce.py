@@ -8,6 +8,10 @@ from ..declarations import declare
 from ..minimax import DIGITS, split
 from ..widths import in_both_widths
 
+NEAR_LIMIT = {"float": mpf(2) ** 17, "double": mpf(2) ** 38}
+# The exponent at which each entry of far_turns starts.
+GROUPS = {"float": range(1, 128, 16), "double": range(1, 1024, 32)}
+
 
 def quarter_turns(exponent: int) -> mpf:
     """2^exponent radians in quarter turns, less the nearest number of whole turns."""
@@ -32,7 +36,7 @@ def positive_parts(value: mpf, digits: int) -> list[mpf]:
 
 
 def far_turns_of_float() -> str:
-    spacings = [128 + 16 * group - 150 for group in range(8)]
+    spacings = [exponent - 23 for exponent in GROUPS["float"]]
     rows = [split(mp.ldexp(quarter_turns(spacing), -spacing), 53, 53) for spacing in spacings]
     return declare(
         "double",
@@ -44,7 +48,7 @@ def far_turns_of_float() -> str:
 
 
 def far_turns_of_double() -> str:
-    spacings = [1024 + 32 * group - 1075 for group in range(32)]
+    spacings = [exponent - 52 for exponent in GROUPS["double"]]
     rows = [fixed_point_parts(quarter_turns(spacing), 51, 102, 154, 207) for spacing in spacings]
     return declare(
         "double",
@@ -63,9 +67,17 @@ def for_width(ctype: str) -> Iterator[str]:
         positive_parts(mp.pi / 2, DIGITS[ctype]),
         "pi/2 as a sum. Subtracting 0 times a positive part keeps the sign of -0.",
     )
+    comment = "Up to here, three parts of pi/2 leave enough digits of even the smallest remainder."
+    yield declare(ctype, "near_angle_limit", NEAR_LIMIT[ctype], comment)
     yield far_turns_of_float() if ctype == "float" else far_turns_of_double()
 
 
 def declarations() -> Iterator[str]:
     yield declare("double", "half_pi_twofold", split(mp.pi / 2, 53, 53), "pi/2 as hi, lo.")
     yield from in_both_widths(for_width)
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    """Where the exact reduction takes over, and where it moves to the next digits of 2/pi."""
+    starts = [mp.ldexp(1, exponent) for exponent in GROUPS[ctype]]
+    return {"angles": [NEAR_LIMIT[ctype], *(x for x in starts if x > NEAR_LIMIT[ctype])]}

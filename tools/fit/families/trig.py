@@ -10,6 +10,7 @@ from ..minimax import DIGITS, Function, Polynomial, minimax, rounded
 from ..widths import in_both_widths
 
 SINE_DEGREE = {"float": 2, "double": 5}
+UNREFINED_BELOW = mpf(2) ** -60
 TANGENT_DEGREE = {"float": 3, "double": 8}
 # How far the rounding of 2/pi lets a reduced angle pass the end of its interval.
 OVERSHOOT = {"float": mpf("0.006"), "double": mpf("0.0001")}
@@ -61,6 +62,7 @@ def in_half_turns(ctype: str) -> Iterator[str]:
         ctype, "cospi_rest", cos, "(1 - cos(pi f)) / f^2 - half_pi_squared, in f^2."
     )
     yield declare_polynomial(ctype, "tanpi_rest", tan, "tan(pi f) / f - pi_rounded, in f^2.")
+    yield declare(ctype, "tanpi_unrefined_below", UNREFINED_BELOW, "Of pi f.")
 
 
 def rough() -> Iterator[str]:
@@ -75,3 +77,7 @@ def declarations() -> Iterator[str]:
     yield from in_both_widths(in_radians)
     yield from in_both_widths(in_half_turns)
     yield from rough()
+
+
+def thresholds(ctype: str) -> dict[str, list[mpf]]:
+    return {"tanpi": [UNREFINED_BELOW / mp.pi]}
