@@ -18,9 +18,11 @@ reads_the_system = pytest.mark.skipif(
     sys.platform != "linux" or IS_SANITIZED, reason="reads /proc, and counts on the system's malloc"
 )
 MEASURES = """
-import os, resource, time, numpy as np, lanewise as lw
+import ctypes, os, resource, sys, time, numpy as np, lanewise as lw
 from lanewise._core import kept_bytes
 MIB = 1 << 20
+if sys.platform == "linux":  # huge pages would round resident memory up by megabytes
+    ctypes.CDLL(None).prctl(PR_SET_THP_DISABLE := 41, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 def status(name):
     return int(open("/proc/self/status").read().partition(name + ":")[2].split()[0])
 def resident():
