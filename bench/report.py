@@ -2,12 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
 
 from tabulate import tabulate
+
+from bench.case import ONE_THREAD
 
 # Shown, but not counted as peers.
 BESIDE = ("copy", "mkl_umath")
@@ -28,9 +30,25 @@ class Race:
         return self.times[contender] / self.times["lanewise"]
 
     @property
+    def peers(self) -> set[str]:
+        return self.times.keys() - {"lanewise", ONE_THREAD, *BESIDE}
+
+    @property
     def rival(self) -> str | None:
-        peers = self.times.keys() - {"lanewise", *BESIDE}
-        return min(peers, key=self.times.__getitem__, default=None)
+        if "lanewise" not in self.times:
+            return None
+        return min(self.peers, key=self.times.__getitem__, default=None)
+
+    @property
+    def over_libraries(self) -> float | None:
+        return min(map(self.ratio, self.peers - set(COMPILED)), default=None)
+
+    @property
+    def over_numpy(self) -> float | None:
+        """With both on one thread."""
+        if {"numpy", ONE_THREAD} <= self.times.keys():
+            return self.times["numpy"] / self.times[ONE_THREAD]
+        return None
 
     @property
     def speedup(self) -> float:
@@ -44,19 +62,30 @@ Families = dict[str, list[Race]]
 def load(paths: list[Path]) -> Families:
     races: dict[str, dict[str, Race]] = defaultdict(dict)
     for path in paths:
-        for measured in json.loads(path.read_text())["benchmarks"]:
+        # A run that selected nothing leaves an empty file.
+        for measured in json.loads(path.read_text() or "{}").get("benchmarks", []):
             info = measured["extra_info"]
             race = races[info["family"]].setdefault(
                 info["case"], Race(info["case"], info["elements"])
             )
             seconds = measured["stats"]["min"] / info["calls"]
-            race.times[info["contender"]] = min(seconds, race.times.get(info["contender"], seconds))
+            names = [info["contender"]]
+            if names == ["lanewise"] and info.get("threads") == 1:
+                names.append(ONE_THREAD)
+            for name in names:
+                race.times[name] = min(seconds, race.times.get(name, seconds))
     return {family: list(by_name.values()) for family, by_name in races.items()}
 
 
 def contested(families: Families) -> Families:
-    with_peers = {name: [race for race in races if race.rival] for name, races in families.items()}
-    return {name: races for name, races in with_peers.items() if races}
+    """The races that have a peer. Where NumPy runs only some of a family, the rest stand apart."""
+    found: Families = {}
+    for name, races in families.items():
+        with_numpy = [race for race in races if race.rival and "numpy" in race.times]
+        without = [race for race in races if race.rival and "numpy" not in race.times]
+        found[name] = with_numpy or without
+        found[f"{name}, not in NumPy"] = without if with_numpy else []
+    return {name: races for name, races in found.items() if races}
 
 
 def markdown(rows: list[dict[str, str]]) -> str:
@@ -67,39 +96,61 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 
+def case_row(race: Race) -> Iterator[tuple[str, str]]:
+    yield "case", race.name
+    for name in ["lanewise"] if "lanewise" in race.times else race.times:
+        yield f"{name}, µs", figure(race.times[name] * 1e6)
+    if race.rival:
+        yield "fastest peer", race.rival
+        yield "speed-up", f"{race.speedup:.2f}"
+    if race.over_numpy:
+        yield "vs NumPy, one thread", f"{race.over_numpy:.2f}"
+    for name in BESIDE:
+        if {name, "lanewise"} <= race.times.keys():
+            yield f"vs {name}", f"{race.ratio(name):.2f}"
+
+
 def cases_table(races: list[Race]) -> str:
-    rows = []
-    for race in races:
-        row = {"case": race.name, "lanewise, µs": figure(race.times["lanewise"] * 1e6)}
-        if race.rival:
-            row |= {"fastest peer": race.rival, "speed-up": f"{race.speedup:.2f}"}
-        others = [name for name in ("numpy", *BESIDE) if name in race.times]
-        rows.append(row | {f"vs {name}": f"{race.ratio(name):.2f}" for name in others})
-    return markdown(rows)
+    return markdown([dict(case_row(race)) for race in races])
 
 
-def mean_speedup(races: list[Race], counts: Callable[[str], bool]) -> str:
-    """The geometric mean, over the fastest of the peers that count in each case."""
-    ratios = [
-        min(map(race.ratio, peers))
-        for race in races
-        if (peers := list(filter(counts, race.times.keys() - {"lanewise", *BESIDE})))
-    ]
-    return f"{geometric_mean(ratios):.2f}" if ratios else ""
+def spread(ratios: list[float]) -> str:
+    """The geometric mean, then the worst and the best case."""
+    return f"{figure(geometric_mean(ratios))} ({figure(min(ratios))} to {figure(max(ratios))})"
 
 
 def summary_table(families: Families) -> str:
-    rows = [
-        {
-            "family": family,
-            "cases": str(len(races)),
-            "vs fastest peer": mean_speedup(races, lambda peer: True),
-            "worst case": f"{min(race.speedup for race in races):.2f}",
-            "vs fastest array library": mean_speedup(races, lambda peer: peer not in COMPILED),
-            "vs NumPy": mean_speedup(races, lambda peer: peer == "numpy"),
+    """A cell covers every case of its row, or is empty."""
+    columns: dict[str, Callable[[Race], float | None]] = {
+        "vs fastest peer": lambda race: race.speedup,
+        "vs fastest array library": lambda race: race.over_libraries,
+        "vs NumPy, one thread": lambda race: race.over_numpy,
+    }
+    rows = []
+    for family, races in contested(families).items():
+        row = {"family": family, "cases": str(len(races))}
+        for heading, ratio in columns.items():
+            ratios = list(filter(None, map(ratio, races)))
+            row[heading] = spread(ratios) if len(ratios) == len(races) else ""
+        rows.append(row)
+    return markdown(rows)
+
+
+def comparison_table(families: Families, earlier: Families) -> str:
+    """How many times as fast lanewise is as in the earlier run, on the cases that both have."""
+    rows = []
+    for family, races in families.items():
+        before = {race.name: race.times.get("lanewise") for race in earlier.get(family, [])}
+        ratios = {
+            race.name: seconds / race.times["lanewise"]
+            for race in races
+            if (seconds := before.get(race.name)) and "lanewise" in race.times
         }
-        for family, races in contested(families).items()
-    ]
+        row = {"family": family, "cases in both": f"{len(ratios)} of {len(races)}"}
+        if ratios:
+            row["speed-up"] = spread(list(ratios.values()))
+            row["worst case"] = min(ratios, key=ratios.__getitem__)
+        rows.append(row)
     return markdown(rows)
 
 

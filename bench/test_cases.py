@@ -1,7 +1,10 @@
-"""Times every contender on every case, after checking that it gives lanewise's result."""
+"""Times every contender on every case, after checking that it gives lanewise's result.
+
+`python -m bench` runs this, and passes its options in the BENCH_ variables.
+"""
 
 import os
-import time
+import sys
 from functools import lru_cache
 from importlib import import_module
 from timeit import Timer
@@ -12,35 +15,64 @@ import pytest
 from bench import peers
 
 CASES = list(import_module(f"bench.cases.{os.environ['BENCH_GROUP']}").cases())
+ONLY = os.environ.get("BENCH_ONLY", "").split()
+OTHER_LANEWISE = os.environ.get("BENCH_LANEWISE")
+CHECK_ONLY = bool(os.environ.get("BENCH_CHECK"))
 ROUND_SECONDS = 1e-4
-# Long enough for every library's idle threads to stop spinning.
-SETTLE_SECONDS = 0.012
+# The share of a case's time in which a contender warms up, and others' idle threads stop spinning.
+WARM_UP = 0.3
+SAMPLES = 20_011
+ROUNDINGS = {"bfloat16": 2e-2, "float16": 3e-3, "float32": 1e-5}
+
+if OTHER_LANEWISE:
+    # The cases came from this version's workloads. From here on, imports find the other version.
+    for name in [name for name in sys.modules if name.partition(".")[0] == "lanewise"]:
+        del sys.modules[name]
+    sys.path.insert(0, OTHER_LANEWISE)
 
 
-def as_numpy(result):
-    if isinstance(result, tuple):
-        return as_numpy(result[0])
+def samples(result):
+    """The size of each array of a result, and some of its elements."""
+    if isinstance(result, tuple | list):
+        return [sample for part in result for sample in samples(part)]
     if str(getattr(result, "dtype", "")) == "torch.bfloat16":
-        return result.float().numpy()
-    return np.asarray(result)
+        result = result.float()
+    array = np.asarray(result)
+    return [(array.size, array.flat[:: array.size // SAMPLES | 1])]
 
 
 @lru_cache(maxsize=1)
-def data_and_result(index):
+def data_and_samples(index):
     case = CASES[index]
     data = case.data()
-    return data, as_numpy(eval(*peers.prepare(*case.entries()[0], case, data))).copy()
+    try:
+        return data, samples(eval(*peers.prepare(*case.entries()[0], case, data)))
+    except (AttributeError, TypeError) as error:
+        if OTHER_LANEWISE:
+            pytest.skip(f"that version of lanewise lacks it: {error}")
+        raise
 
 
 def assert_agree(actual, expected, case):
-    assert actual.shape in (expected.shape, (expected.size,))
-    some = slice(None, None, max(1, actual.size // 100_003) | 1)
-    rounding = {"bfloat16": 2e-2, "float16": 3e-3, "float32": 1e-5}.get(expected.dtype.name, 1e-12)
-    # NumPy answers some mixed calls in a wider type.
-    actual, expected = (
-        x.flat[some].astype(expected.dtype).astype(float) for x in (actual, expected)
-    )
-    assert np.allclose(actual, expected, case.rounding or rounding, case.tolerance, equal_nan=True)
+    for (size, theirs), (expected_size, ours) in zip(actual, expected, strict=True):
+        assert size == expected_size
+        # NumPy answers some mixed calls in a wider type.
+        theirs = theirs.astype(ours.dtype, copy=False)
+        if theirs.tobytes() != ours.tobytes():
+            rounding = case.rounding or ROUNDINGS.get(ours.dtype.name, 1e-12)
+            wide = theirs.astype(complex), ours.astype(complex)
+            np.testing.assert_allclose(*wide, rounding, case.tolerance)
+
+
+def warm_up(timer, seconds):
+    """Return the least time of a call."""
+    times = [timer.timeit(1)]
+    spent, calls = times[0], 1
+    while spent < seconds:
+        calls = min(2 * calls, int(ROUND_SECONDS / times[-1]) + 1)
+        times.append(timer.timeit(calls) / calls)
+        spent += times[-1] * calls
+    return min(times)
 
 
 @pytest.mark.parametrize(
@@ -49,31 +81,37 @@ def assert_agree(actual, expected, case):
         pytest.param(index, contender, code, id=f"{case.family}: {case.name}: {contender}")
         for index, case in enumerate(CASES)
         for contender, code in case.entries()
+        if not ONLY or contender in ONLY
     ],
 )
-def test_case(benchmark, index, contender, code):
+def test_case(request, index, contender, code):
     case = CASES[index]
+    if CHECK_ONLY and case.huge:
+        pytest.skip("too large for a quick check")
     with np.errstate(all="ignore"):
-        data, expected = data_and_result(index)
-        if "out" in data:
-            data["out"][...] = 0
+        data, expected = data_and_samples(index)
         expression, variables = peers.prepare(contender, code, case, data)
-        result = eval(expression, variables)
-        if contender != "copy":
-            assert_agree(as_numpy(result), expected, case)
-        del result
+        if contender != "copy" and (contender, code) != case.entries()[0]:
+            if "out" in data:
+                data["out"][...] = 0
+            assert_agree(samples(eval(expression, variables)), expected, case)
+        if CHECK_ONLY:
+            return
 
-        if case.threads != 1 and len(case.code) > 2 and expected.size > 16_384:
-            time.sleep(SETTLE_SECONDS)
         timer = Timer(expression, globals=variables)
-        once = min(timer.repeat(2, 1))
+        once = warm_up(timer, case.seconds * WARM_UP)
         calls = int(ROUND_SECONDS / once) + 1
+        benchmark = request.getfixturevalue("benchmark")
         benchmark.extra_info.update(
             family=case.family,
             case=case.name,
             contender=contender,
             code=code,
             calls=calls,
-            elements=expected.size,
+            elements=expected[0][0],
+            threads=case.threads,
         )
-        benchmark.pedantic(timer.timeit, (calls,), rounds=max(4, int(case.seconds / calls / once)))
+        # A call that outlasts the case's time many times over is steady enough in two rounds.
+        least = 2 if once > 3 * case.seconds else 4
+        rounds = max(least, int(case.seconds * (1 - WARM_UP) / calls / once))
+        benchmark.pedantic(timer.timeit, (calls,), rounds=rounds)

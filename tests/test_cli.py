@@ -76,6 +76,7 @@ def test_bench_figures(run, monkeypatch, restore_threads):
     assert [
         (r["dtype"], r["variant"], r["size"], *map(round, (r["ns"], r["gb_per_s"], r["speedup"])))
         for r in report["results"]
+        if r["call"] == "clip(a, 2, 4)"
     ] == [
         (dtype, variant, 1000, 1, gb_per_s, 3)
         for dtype, gb_per_s in [("float64", 16), ("uint8", 2)]
@@ -87,7 +88,18 @@ def test_a_result_unlike_numpys_fails_the_bench(run, monkeypatch):
     monkeypatch.setitem(workloads._FORMULAS, "squared_difference", "a - b")
     status, _, errors = run("bench", "squared_difference", "--size", "8")
     assert status == 1
-    assert "differ from NumPy's: squared_difference(a, b) in float32" in errors
+    assert "differ from the peer's: squared_difference(a, b) in float32" in errors
+
+
+def test_scipy_is_the_peer_where_numpy_lacks_the_function(run, monkeypatch):
+    def peers():
+        text = run("bench", "exp2", "erf", "sinpi", "--size", "8", "--json")[1]
+        return [(r["peer"], r["numpy_form"], r["agrees"]) for r in json.loads(text)["results"]]
+
+    numpy, nobody = ("NumPy", "np.exp2(a)", True), (None, None, None)
+    assert peers() == [numpy, ("SciPy", "special.erf(a)", True), nobody]
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    assert peers() == [numpy, nobody, nobody]
 
 
 def test_plot(run, tmp_path):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.case import Case, values
+from bench.case import HALVES, Case, family, values
 
 CASTS = [
     ("uint8", "float32"),
@@ -35,64 +35,103 @@ AFFINES = [
 SHAPES = [(64, 64), (256, 256), (1080, 1920)]
 SCALE, BIAS = 1.25, 10.0
 
+Code = dict[str, Any]
 
-def data(shape: tuple[int, ...], source: str, target: str) -> dict[str, Any]:
+
+def data(shape: tuple[int, ...], source: str, target: str, into: bool) -> dict[str, Any]:
     table = np.arange(256, dtype=np.float32) * SCALE + BIAS
     table = (table if "float" in target else np.rint(table).clip(0, 255)).astype(target)
     x = values(shape, source)
-    return {"x": x, "flat": x.ravel(), "target": np.dtype(target), "table": table}
-
-
-def saturated(library: str, value: str, target: str, rounds: bool) -> str:
-    """The expression that rounds, limits and converts `value`, in place where the library can."""
-    if "int" in target:
-        lo, hi = np.iinfo(target).min, np.iinfo(target).max
-        if library == "numpy":
-            rounded = f"np.rint({value})" if value == "x" else f"np.rint(t := {value}, out=t)"
-            value = f"(t := {rounded}).clip({lo}, {hi}, out=t)" if rounds else f"x.clip({lo}, {hi})"
-        elif library == "torch":
-            rounded = "x.round()" if value == "x" else f"{value}.round_()"
-            value = f"{rounded}.clamp_({lo}, {hi})" if rounds else f"x.clamp({lo}, {hi})"
-        else:
-            value = f"jnp.clip({f'jnp.rint({value})' if rounds else value}, {lo}, {hi})"
-    return (
-        f"{value}.to(torch.{target})"
-        if library == "torch"
-        else f"{value}.astype(target, copy=False)"
+    variables = {"x": x, "flat": x.ravel(), "target": np.dtype(target), "table": table}
+    return variables | (
+        {"out": (out := np.ones(shape, target)), "line": out.ravel()} if into else {}
     )
 
 
-def cast_code(source: str, target: str) -> dict[str, str | None]:
-    rounds = "float" in source
+def saturated(library: str, value: str, target: str, rounds: bool) -> str:
+    """The expression that rounds and limits `value`, in place where the library can."""
+    if "int" not in target:
+        return value
+    lo, hi = np.iinfo(target).min, np.iinfo(target).max
+    if library == "numpy":
+        rounded = f"np.rint({value})" if value == "x" else f"np.rint(t := {value}, out=t)"
+        return f"(t := {rounded}).clip({lo}, {hi}, out=t)" if rounds else f"x.clip({lo}, {hi})"
+    if library == "torch":
+        rounded = "x.round()" if value == "x" else f"{value}.round_()"
+        return f"{rounded}.clamp_({lo}, {hi})" if rounds else f"x.clamp({lo}, {hi})"
+    return f"jnp.clip({f'jnp.rint({value})' if rounds else value}, {lo}, {hi})"
+
+
+def converted(formulas: dict[str, str], target: str, rounds: bool, into: bool) -> Code:
+    """Each library's formula, saturated and stored as the target dtype."""
+    numpy, torch, jax = (saturated(*pair, target, rounds) for pair in formulas.items())
+    if into:
+        return {
+            "numpy": f"np.copyto(out, {numpy}, 'unsafe') or out",
+            "torch": f"out.copy_({torch})",
+        }
     return {
-        "lanewise": "lw.cast(x, target)",
-        **{name: saturated(name, "x", target, rounds) for name in ("numpy", "torch", "jax")},
-        "numkong": f"nk.astype(x, '{target}')" if target != "bfloat16" else None,
+        "numpy": f"{numpy}.astype(target, copy=False)",
+        "torch": f"{torch}.to(torch.{target})",
+        "jax": f"{jax}.astype(target)",
     }
 
 
-def affine_code(source: str, target: str) -> dict[str, str | list[str] | None]:
-    working = "float64" if target == "float64" else "float32"
-    numpy = f"np.add(t := np.multiply(x, {SCALE}, dtype='{working}'), {BIAS}, out=t)"
-    torch = f"x.to(torch.{working}).mul_({SCALE})" if source != working else f"x.mul({SCALE})"
-    jax = f"(x.astype('{working}') * {SCALE} + {BIAS})"
-    has_table, to_bytes = source == "uint8", target == "uint8"
+def loop(value: str, working: str, source: str, target: str) -> str | None:
+    """Numba's formula, for a `value` of the dtype `working`. Numba has no 16-bit floats."""
+    if source in HALVES or target in HALVES:
+        return None
+    if "int" in target:
+        lo, hi = np.iinfo(target).min, np.iinfo(target).max
+        value = f"min(max({value}, np.{working}({lo})), np.{working}({hi}))"
+        value = f"np.int32(np.rint({value}))" if "float" in working else value
+    return f"{target}: {value}"
+
+
+def cast_code(source: str, target: str, into: bool) -> Code:
+    formulas = dict.fromkeys(("numpy", "torch", "jax"), "x")
     return {
-        "lanewise": f"lw.affine(x, {SCALE}, {BIAS}, dtype=target)",
-        "numpy": [saturated("numpy", numpy, target, True)] + ["table.take(x)"] * has_table,
-        "torch": saturated("torch", f"{torch}.add_({BIAS})", target, True),
-        "jax": saturated("jax", jax, target, True),
-        "numkong": f"nk.scale(flat, alpha={SCALE}, beta={BIAS})" if source == target else None,
-        "opencv": ["cv2.LUT(x, table)"] * has_table
-        + [f"cv2.convertScaleAbs(x, None, {SCALE}, {BIAS})"] * to_bytes,
+        "lanewise": f"lw.cast(x, target{', out=out' * into})",
+        **converted(formulas, target, "float" in source, into),
+        "numba": loop("flat", source, source, target),
+        "numkong": f"nk.astype(x, '{target}')" if target != "bfloat16" and not into else None,
+    }
+
+
+def affine_code(source: str, target: str, into: bool) -> Code:
+    working, out = "float64" if target == "float64" else "float32", ", out=out" * into
+    torch = f"x.to(torch.{working}).mul_({SCALE})" if source != working else f"x.mul({SCALE})"
+    formulas = {
+        "numpy": f"np.add(t := np.multiply(x, {SCALE}, dtype='{working}'), {BIAS}, out=t)",
+        "torch": f"{torch}.add_({BIAS})",
+        "jax": f"(x.astype('{working}') * {SCALE} + {BIAS})",
+    }
+    code = converted(formulas, target, True, into)
+    if into and target == working:
+        code["numpy"] = formulas["numpy"].replace("dtype=", "out=out, dtype=")
+        scaled = f"torch.mul(x, {SCALE}, out=out)" if source == working else None
+        code["torch"] = f"{scaled or f'out.copy_(x).mul_({SCALE})'}.add_({BIAS})"
+    has_table, to_bytes, dst = source == "uint8", target == "uint8", "out" if into else None
+    numkong = f"nk.scale(flat, alpha={SCALE}, beta={BIAS}{', out=line) or line' if into else ')'}"
+    element = f"np.{working}(flat) * np.{working}({SCALE}) + np.{working}({BIAS})"
+    return {
+        "lanewise": f"lw.affine(x, {SCALE}, {BIAS}, dtype=target{out})",
+        **code,
+        "numpy": [code["numpy"]] + [f"table.take(x{out}, mode='wrap')"] * has_table,
+        "numba": loop(element, working, source, target),
+        "numkong": numkong if source == target else None,
+        "opencv": [f"cv2.LUT(x, table, {dst})"] * has_table
+        + [f"cv2.convertScaleAbs(x, {dst}, {SCALE}, {BIAS})"] * to_bytes,
     }
 
 
 def cases() -> Iterator[Case]:
-    for family, pairs, code in [("cast", CASTS, cast_code), ("affine", AFFINES, affine_code)]:
-        for shape, (source, target) in product(SHAPES, pairs):
-            # A peer that rounds the product before it adds can be one off.
-            tolerance = 0 if family == "cast" else 1 if "int" in target else 1e-5
-            label = f"{source} to {target}, {shape[0]} x {shape[1]}"
-            make = partial(data, shape, source, target)
-            yield Case(family, label, make, code(source, target), tolerance=tolerance)
+    for work, pairs, code in [("cast", CASTS, cast_code), ("affine", AFFINES, affine_code)]:
+        for shape, pair, into in product(SHAPES, pairs, (False, True)):
+            # A peer that fuses the product and the sum can be one off.
+            tolerance = 0 if work == "cast" else 1 if "int" in pair[1] else 1e-5
+            label = f"{' to '.join(pair)}, {shape[0]} x {shape[1]}"
+            make = partial(data, shape, *pair, into)
+            yield Case(
+                family(work, into, *pair), label, make, code(*pair, into), tolerance=tolerance
+            )

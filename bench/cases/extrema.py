@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from typing import Any
 
-from bench.case import Case, Ki, Mi, count, values
+from bench.case import HALVES, HUGE, Case, Ki, Mi, count, family, values
 
 CASES = [
     ("min", 3, 4 * Ki, "float32"),
@@ -35,7 +35,7 @@ def cases() -> Iterator[Case]:
         names = [f"x{k}" for k in range(inputs)]
         pair = f"{op}imum"
         nested = reduce(lambda left, x, pair=pair: f"{pair}({left}, {x})", names)
-        native = dtype not in ("float16", "bfloat16")
+        native = dtype not in HALVES
         for into in (False, True):
             out = ", out=out" if into else ""
             chain = f"t := LIB.{pair}(x0, x1{out})"
@@ -43,14 +43,14 @@ def cases() -> Iterator[Case]:
                 chain = f"LIB.{pair}({chain}, {x}, out=t)"
             # Numba's min and max, unlike these, would drop NaNs.
             loop = nested.replace(pair, f"np.{pair}") if native else None
-            label = f"{op}_n of {inputs}, {count(n)} {dtype}, {'out=' if into else 'new'}"
-            yield Case("min_n and max_n", label, partial(data, inputs, n, dtype, into), {
+            label = f"{op}_n of {inputs}, {count(n)} {dtype}"
+            make = partial(data, inputs, n, dtype, into)
+            yield Case(family("min_n and max_n", into, dtype), label, make, {
                 "lanewise": f"lw.{op}_n(({', '.join(names)}){out})",
                 "numpy": chain.replace("LIB", "np"),
                 "torch": chain.replace("LIB", "torch") if dtype != "uint16" else None,
                 "jax": None if into else nested.replace(pair, f"jnp.{pair}"),
                 "numexpr": f"ne.evaluate('{nested}'{out})" if native and "float" in dtype else None,
                 "numba": loop,
-                "numba-parallel": loop,
                 "copy": f"x0.nbytes * {inputs + 1}" if into and inputs * n >= 32 * Mi else None,
-            })  # fmt: skip
+            }, huge=n >= HUGE)  # fmt: skip

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
-from bench.case import Case, values
+import numpy as np
+
+from bench.case import Case, family, values
 
 Operand = tuple[tuple[int, ...], str, str]  # shape, dtype, and the view that is taken of it
 
@@ -37,22 +40,27 @@ def layouts(h: int, w: int) -> Iterator[tuple[str, Operand, Operand]]:
     yield "mixed", same("int16"), same("int32")
 
 
-def data(a: Operand, b: Operand) -> dict[str, Any]:
-    return {"a": values(*a[:2]), "b": values(*b[:2], seed=1)}
+def data(a: Operand, b: Operand, views: str, into: bool) -> dict[str, Any]:
+    variables = {"a": values(*a[:2]), "b": values(*b[:2], seed=1)}
+    if into:
+        exec(views, {}, viewed := dict(variables))
+        variables["out"] = np.add(viewed["a"], viewed["b"], order="C")
+    return variables
 
 
 def cases() -> Iterator[Case]:
     for h, w in [(120, 150), (1024, 1224)]:
-        for name, a, b in layouts(h, w):
-            dtypes = " + ".join(dict.fromkeys([a[1], b[1]]))
+        for (name, a, b), into in product(layouts(h, w), (False, True)):
+            dtypes, out = " + ".join(dict.fromkeys([a[1], b[1]])), ", out=out" * into
             code = {
-                "lanewise": "lw.add(a, b)",
-                "numpy": "np.add(a, b)",
-                "torch": None if name == "reversed" else "torch.add(a, b)",
-                "jax": "a + b",
-                "numexpr": "ne.evaluate('a + b')" if "int" not in dtypes else None,
+                "lanewise": f"lw.add(a, b{out})",
+                "numpy": f"np.add(a, b{out})",
+                "torch": None if name == "reversed" else f"torch.add(a, b{out})",
+                "jax": None if into else "a + b",
+                "numexpr": f"ne.evaluate('a + b'{out})" if "int" not in dtypes else None,
                 "numba": "a + b",
-                "numba-parallel": "a + b",
             }
             label, views = f"{name}, {h} x {w} {dtypes}", f"a = a{a[2]}; b = b{b[2]}"
-            yield Case("layouts", label, partial(data, a, b), code, views)
+            yield Case(
+                family("layouts", into), label, partial(data, a, b, views, into), code, views
+            )

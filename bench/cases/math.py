@@ -1,64 +1,94 @@
-"""The math functions on one thread, in cache: a case for each row of the conformance table."""
+"""The functions of the conformance table on one thread, in cache, into out=."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import product
 from typing import Any
 
 import numpy as np
-from lanewise.conformance import Row, rows
+from lanewise.cli.workloads import Workload, evaluate, own_names, sample, workloads
+from lanewise.conformance import Row
 
-from bench.case import FLOATS, Case, Ki
+from bench.case import FLOATS, HALVES, Case, Ki
 
 SIZE = 16 * Ki
-PREFIXES = {"numpy": "np", "scipy.special": "special", "torch": "torch"}
 # Intel builds it for x86-64 only.
 MKL = import_module("mkl_umath") if find_spec("mkl_umath") else None
+# Numba takes NumPy's name for a function. These have none, or need more than a formula.
+LOOPS = {
+    "erf": "math.erf(a)",
+    "erfc": "math.erfc(a)",
+    "exp10": "ten**a",
+    "lgamma": "math.lgamma(a)",
+    "rsqrt": "one / np.sqrt(a)",
+    "tgamma": "math.gamma(a)",
+    "frexp": """def f(a, first, second):
+    for i in range(len(a)):
+        first[i], second[i] = math.frexp(a[i])
+f(a, first, second) or (first, second)""",
+    "modf": """def f(a, first, second):
+    for i in range(len(a)):
+        second[i] = whole = np.trunc(a[i])
+        first[i] = np.copysign(a[i] - whole, a[i])
+f(a, first, second) or (first, second)""",
+}
 
 
-def data(row: Row, inputs: str) -> dict[str, Any]:
-    operands = row.sample(SIZE, wide=inputs == "wide")
+def data(workload: Workload, row: Row, inputs: str) -> dict[str, Any]:
+    operands = sample(row, (SIZE,), wide=inputs == "wide")
     if inputs == "1% NaN":
-        operands[0][np.random.default_rng(0).random(SIZE) < 0.01] = np.nan
-    variables = dict(zip("xyz", operands, strict=False)) | {"dtype": row.format.dtype}
-    result = {"f": row.format.dtype, "n": row.format.dtype, "i": np.int32}.get(row.results)
-    return variables | ({"out": np.empty(SIZE, result)} if result else {})
+        operands["a"][np.random.default_rng(0).random(SIZE) < 0.01] = np.nan
+    results = [np.empty(SIZE, y.dtype) for y in evaluate(workload.lanewise, sample(row, (1,)))]
+    names = ["out"] if len(results) == 1 else ["first", "second"]
+    return operands | dict(zip(names, results, strict=True)) | {"one": 1.0, "ten": 10.0}
 
 
-def code(row: Row) -> dict[str, str]:
-    arguments = ", ".join("xyz"[: row.inputs]) + (", out=out" if len(row.results) == 1 else "")
-    found = {"lanewise": f"lw.{row.name}({arguments}{', dtype=dtype' * (row.results == 'n')})"}
+def code(workload: Workload, row: Row) -> dict[str, str | None]:
+    out = "out" if len(row.results) == 1 else "(first, second)"
+    calls = {"lanewise": workload.lanewise}
     if row.name.startswith("approx."):
-        twin = row.name.removeprefix("approx.")
-        call = "divide(1, " if twin == "recip" else f"{twin}("
-        return found | {"accurate twin": f"lw.{call}{arguments})"}
-    for path in row.peers.split():
-        module, _, name = path.rpartition(".")
-        found[module.partition(".")[0]] = f"{PREFIXES[module]}.{name}({arguments})"
-        is_wide = row.format.dtype.itemsize > 2
-        if module == "numpy" and is_wide and row.transcendental and hasattr(MKL, name):
-            found["mkl_umath"] = f"mkl_umath.{name}({arguments})"
+        twin = workload.lanewise.replace("approx.", "").replace("recip(", "divide(1, ")
+        calls["accurate twin"] = twin
+    else:
+        calls |= workload.peers
+    # The functions behind torch.nn.functional take out=.
+    found: dict[str, str | None] = {
+        contender: f"{call[:-1]}, out={out})".replace("torch.nn.functional", "torch._C._nn")
+        for contender, call in calls.items()
+    }
+    if row.format.dtype.name not in HALVES and "accurate twin" not in calls:
+        found["numba"] = LOOPS.get(row.name, calls.get("numpy"))
+        numpy_name = calls.get("numpy", "").removeprefix("np.").partition("(")[0]
+        if row.transcendental and hasattr(MKL, numpy_name):
+            found["mkl_umath"] = str(found["numpy"]).replace("np.", "mkl_umath.")
     return found
 
 
+def table_workloads() -> Iterator[tuple[str, Workload, Row]]:
+    for dtype, name in product(FLOATS, own_names()):
+        with suppress(TypeError, ValueError):  # The function does not take that dtype.
+            yield from ((dtype, w, w.row) for w in workloads(name, np.dtype(dtype)) if w.row)
+
+
 def cases() -> Iterator[Case]:
-    for dtype in FLOATS:
-        for row in rows(dtype):
-            kind = "transcendental" if row.transcendental else "other math"
-            families = {"typical": f"{dtype} {kind}"}
-            if row.name.startswith("approx."):
-                families = {"typical": "lw.approx"}
-            elif row.transcendental and row.peers and row.format.dtype.itemsize > 2:
-                families |= {inputs: f"{dtype} {kind}, {inputs}" for inputs in ("wide", "1% NaN")}
-            for inputs, family in families.items():
-                yield Case(
-                    family,
-                    row.name,
-                    partial(data, row, inputs),
-                    code(row),
-                    tolerance=1e-6,
-                    rounding=1e-3 if family == "lw.approx" else None,
-                    threads=1,
-                    seconds=0.02,
-                )
+    for dtype, workload, row in table_workloads():
+        kind = "transcendental" if row.transcendental else "other math"
+        families = {"typical": f"{dtype} {kind}"}
+        if row.name.startswith("approx."):
+            families = {"typical": "lw.approx"}
+        elif row.transcendental and workload.peers and dtype not in HALVES:
+            families |= {inputs: f"{dtype} {kind}, {inputs}" for inputs in ("wide", "1% NaN")}
+        for inputs, family in families.items():
+            yield Case(
+                family,
+                row.name,
+                partial(data, workload, row, inputs),
+                code(workload, row),
+                tolerance=1e-6,
+                rounding=1e-3 if family == "lw.approx" else None,
+                threads=1,
+                seconds=0.02,
+            )

@@ -10,11 +10,19 @@ from typing import Any
 import numpy as np
 from scipy import ndimage
 
-from bench.case import Case, Mi, count
+from bench.case import Case, Mi, count, family
 
 PAGE = Path(__file__).parents[2] / "docs/recipes.md"
-RECIPES: dict[str, Any] = {}
-exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)), RECIPES)
+
+
+def page() -> dict[str, Any]:
+    """The names that the page defines, with whichever lanewise is being timed."""
+    names: dict[str, Any] = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)), names)
+    return names
+
+
+RECIPES = page()
 VELOCITIES, NO_DATA = tuple(RECIPES["VELOCITIES"]), RECIPES["NO_DATA"]
 FULL_HD = (1080, 1920)
 
@@ -72,12 +80,14 @@ def integers(shape: tuple[int, ...], dtype: str, low: int, high: int, seed: int 
 
 def recipe(name: str, data: Any, call: str, peers: dict[str, Any], **options: Any) -> Case:
     """`call` is the recipe's; its NumPy form takes the same arguments."""
-    functions = {key: value for key, value in RECIPES.items() if callable(value)}
     numpy = [call.replace("(", "_numpy(", 1), *peers.pop("numpy", [])]
-    if "numba" in peers:
-        peers["numba-parallel"] = peers["numba"]
     code = {"lanewise": call, "numpy": numpy, **peers}
-    return Case("recipes", name, lambda: functions | data(), code, **options)
+    in_place = call.startswith(("amplify", "stream", "fftshift"))
+
+    def variables() -> dict[str, Any]:
+        return {key: value for key, value in page().items() if callable(value)} | data()
+
+    return Case(family("recipes", in_place, *name.split()), name, variables, code, **options)
 
 
 def photograph(shape: tuple[int, int], dtype: str) -> dict[str, Any]:

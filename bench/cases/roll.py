@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from math import prod
 from typing import Any
 
-from bench.case import Case, Mi, values
+import numpy as np
+
+from bench.case import HUGE, Case, Mi, family, values
 
 CASES = [
     ((1000,), 137, None, "float64"),
@@ -29,23 +32,62 @@ CASES = [
 
 
 def data(shape: tuple[int, ...], dtype: str, into: bool) -> dict[str, Any]:
-    x = values(shape, dtype)
-    return {"x": x} | ({"out": x.copy()} if into else {})
+    variables = {"x": values(shape, dtype)} | ({"out": values(shape, dtype)} if into else {})
+    # Numba has no float16, but a roll only moves bytes.
+    bits = "uint16" if dtype == "float16" else dtype
+    return variables | {f"{name}_": x.reshape(-1).view(bits) for name, x in variables.items()}
+
+
+def roll_loop(shape: tuple[int, ...], shifts: dict[int, int]) -> str:
+    """Numba's roll of a flattened array, with the shape compiled in: two copies for each row.
+
+    Unsigned indices spare the test for negative ones, which would stop the vectoriser.
+    """
+    last = max(shifts)
+    length = prod(shape[last:])
+    cut = shifts[last] % shape[last] * prod(shape[last + 1 :])
+    lines, source, target = ["def f(x, out):"], "0", "0"
+    for axis, n in enumerate(shape[:last]):
+        lines.append(" " * (axis + 1) + f"for i{axis} in {'range' if axis else 'prange'}({n}):")
+        index = f"np.int64(i{axis})"
+        moved = f"({index} + {-shifts[axis] % n}) % {n}" if axis in shifts else index
+        source, target = f"({source}) * {n} + {moved}", f"({target}) * {n} + {index}"
+    body = [f"source, target = ({source}) * {length}, ({target}) * {length}"]
+    for count, to, start in [(cut, 0, length - cut), (length - cut, cut, 0)]:
+        body += [
+            f"for k in {'range' if last else 'prange'}({count}):",
+            f" out[np.uint64(target + {to}) + np.uint64(k)]"
+            f" = x[np.uint64(source + {start}) + np.uint64(k)]",
+        ]
+    return "\n".join(lines + [" " * (last + 1) + line for line in body])
+
+
+def block_copies(copy: str, shifts: dict[int, int], result: str) -> str:
+    """An expression that rolls `x` by copying slices, with `copy` formatted for each pair."""
+    halves = [
+        [(f"{s}:", f":{-s}"), (f":{s}", f"{-s}:")] if (s := shifts.get(axis)) else [(":", ":")]
+        for axis in range(max(shifts) + 1)
+    ]
+    blocks = [map(", ".join, zip(*block, strict=True)) for block in product(*halves)]
+    copies = [copy.format(f"y[{to}]", f"x[{start}]") for to, start in blocks]
+    return f"(y := {result}, {', '.join(copies)})[0]"
 
 
 def cases() -> Iterator[Case]:
-    for shape, shift, axis, dtype in CASES:
+    # Moving bytes, no peer is slow on 16-bit floats, so they share a family with the others.
+    for (shape, shift, axis, dtype), into in product(CASES, (False, True)):
+        axes, amounts = np.atleast_1d(axis or 0).tolist(), np.atleast_1d(shift).tolist()
+        shifts = dict(zip(axes, amounts, strict=True))
+        copies = block_copies("np.copyto({}, {})", shifts, "out" if into else "np.empty_like(x)")
+        call = "f(x_, out_) or out" if into else "f(x_, y := np.empty_like(x_)) or y"
         label = f"{shape} {dtype} on axis {axis}"
-        yield Case("roll", label, partial(data, shape, dtype, False), {
-            "lanewise": f"lw.roll(x, {shift}, {axis})",
-            "numpy": f"np.roll(x, {shift}, {axis})",
-            "torch": f"torch.roll(x, {shift}, {() if axis is None else axis})",
-            "jax": f"jnp.roll(x, {shift}, {axis})",
+        yield Case(family("roll", into), label, partial(data, shape, dtype, into), {
+            "lanewise": f"lw.roll(x, {shift}, {axis}{', out=out' * into})",
+            # No peer's roll takes out=.
+            "numpy": [copies] if into else [copies, f"np.roll(x, {shift}, {axis})"],
+            "torch": block_copies("{}.copy_({})", shifts, "out")
+            if into else f"torch.roll(x, {shift}, {() if axis is None else axis})",
+            "jax": None if into else f"jnp.roll(x, {shift}, {axis})",
+            "numba": f"{roll_loop(shape, shifts)}\n{call}{'.view(x.dtype)' * (dtype == 'float16')}",
             "copy": "2 * x.nbytes" if prod(shape) >= 4 * Mi else None,
-        })  # fmt: skip
-        # No peer's roll takes out=.
-        if prod(shape) >= 4 * Mi:
-            yield Case("roll", f"{label}, out=", partial(data, shape, dtype, True), {
-                "lanewise": f"lw.roll(x, {shift}, {axis}, out=out)",
-                "copy": "2 * x.nbytes",
-            })  # fmt: skip
+        }, huge=prod(shape) >= HUGE)  # fmt: skip

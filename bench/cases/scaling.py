@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from bench.case import Case, Mi, count, values
 
 # lanewise's code, and how many arrays it reads or writes.
@@ -19,13 +17,12 @@ CALLS = {
 
 def data(n: int, arrays: int) -> dict[str, Any]:
     names = ["out", "a", "b", "c"][:arrays]
-    return {name: np.tile(values(Mi, "float32", k), n // Mi) for k, name in enumerate(names)}
+    return {name: values(n, "float32", k) for k, name in enumerate(names)}
 
 
 def cases() -> Iterator[Case]:
     for name, (code, arrays) in CALLS.items():
         for n in (32 * Mi, 320 * Mi):
             contenders = {"lanewise": code, "copy": f"a.nbytes * {arrays}"}
-            yield Case(
-                "scaling", f"{name}, {count(n)} float32", partial(data, n, arrays), contenders
-            )
+            label = f"{name}, {count(n)} float32"
+            yield Case("scaling", label, partial(data, n, arrays), contenders, huge=True)

@@ -3,12 +3,17 @@
 A contender's module is imported only when a case needs it, so a family runs without the others.
 """
 
+import os
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from bench.case import Case
 
 Prepared = tuple[str, dict[str, Any]]
+
+# What the peers compile is kept here between runs. It is safe to delete.
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lanewise-bench"
 
 MODULES = {
     "copy": "copy",

@@ -7,9 +7,11 @@ import jax
 import numpy as np
 
 from bench.case import Case
-from bench.peers import Prepared, with_views
+from bench.peers import CACHE, Prepared, with_views
 
 jax.config.update("jax_enable_x64", True)
+jax.config.update("jax_compilation_cache_dir", str(CACHE / "jax"))
+jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
 
 
 def prepare(contender: str, code: str, case: Case, data: dict[str, Any]) -> Prepared:

@@ -1,55 +1,91 @@
 """Numba, serial or parallel.
 
 The code is the formula for one element, which is put in a loop nest over the broadcast arrays; a
-result of another dtype than the formula's is written `dtype: formula`. Code that starts with `def`
-is a whole function `f` instead, whose parameters are variables of the case.
+result of another dtype than the arrays' is written `dtype: formula`. Scalars are compiled in, and a
+Python float takes the result's dtype, so that nothing is widened. NumPy allocates a new result:
+that is quicker than handing one over from Numba, and it asks for huge pages.
+
+Code that starts with `def` is a whole function `f` instead. A last line that is not indented calls
+it; by default, its parameters are variables of the case.
 """
 
+import hashlib
 import inspect
 import re
-from functools import cache
+import sys
+from importlib import import_module
 from typing import Any
 
-import numba
 import numpy as np
 
 from bench.case import Case
-from bench.peers import Prepared, with_views
+from bench.peers import CACHE, Prepared, with_views
+
+# Numba caches only functions that stand in files.
+SOURCES = CACHE / "numba"
+SOURCES.mkdir(parents=True, exist_ok=True)
+sys.path.append(str(SOURCES))
+HEADER = """import math
+import numpy as np
+from numba import njit, prange
+
+inline = njit(inline="always", error_model="numpy")
+
+"""
 
 
-@cache
 def compiled(source: str, parallel: bool) -> Any:
-    scope = {"np": np, "prange": numba.prange}
-    exec(source, scope)
-    return numba.njit(parallel=parallel, error_model="numpy")(scope["f"])
+    decorator = f"@njit(parallel={parallel}, error_model='numpy', cache=True)\n"
+    text = HEADER + source.replace("def f(", f"{decorator}def f(") + "\n"
+    path = SOURCES / f"loop_{hashlib.sha256(text.encode()).hexdigest()[:20]}.py"
+    if not path.exists():
+        path.write_text(text)
+        sys.path_importer_cache.pop(str(SOURCES), None)
+    return import_module(path.stem).f
+
+
+def literal(scalar: Any, dtype: np.dtype[Any]) -> str:
+    if type(scalar) is float:
+        scalar = dtype.type(scalar)
+    return f"np.{scalar.dtype}({scalar.item()})" if isinstance(scalar, np.generic) else str(scalar)
 
 
 def loop_nest(code: str, variables: dict[str, Any]) -> str:
-    dtype, _, formula = code.rpartition(": ")
-    used = [name for name in variables if re.search(rf"\b{name}\b", formula)]
-    arrays = [name for name in used if isinstance(variables[name], np.ndarray)]
-    shape = np.broadcast_shapes(*(variables[name].shape for name in arrays))
-    # A short axis, such as the channels, is a literal, so that the compiler unrolls it.
-    variables |= {f"n{axis}": length for axis, length in enumerate(shape)}
-    lengths = [str(n) if n <= 4 else f"n{axis}" for axis, n in enumerate(shape)]
-    for name in arrays:
-        own = list(enumerate(variables[name].shape, len(shape) - variables[name].ndim))
-        index = ", ".join("0" if length == 1 else f"i{axis}" for axis, length in own)
-        formula = re.sub(rf"\b{name}\b", f"{name}[{index}]", formula)
+    named_dtype, _, formula = code.rpartition(": ")
+    used = {name: x for name, x in variables.items() if re.search(rf"(?<!\.)\b{name}\b", formula)}
+    arrays = {name: x for name, x in used.items() if isinstance(x, np.ndarray)}
+    shape = np.broadcast_shapes(*(x.shape for x in arrays.values()))
+    dtype = np.dtype(named_dtype) if named_dtype else np.result_type(*arrays.values())
+    for name, x in used.items():
+        if name in arrays:
+            own = enumerate(x.shape, len(shape) - x.ndim)
+            element = f"{name}[{', '.join('0' if n == 1 else f'i{axis}' for axis, n in own)}]"
+        else:
+            element = literal(x, dtype)
+        formula = re.sub(rf"(?<!\.)\b{name}\b", element, formula)
 
-    parameters = [*used, *(n for n in lengths if n in variables), *({"out"} & set(variables))]
-    dtype = dtype or np.result_type(*(variables[name] for name in arrays)).name
-    lines = [] if "out" in variables else [f"out = np.empty(({', '.join(lengths)},), np.{dtype})"]
-    for axis, length in enumerate(lengths):
-        lines.append(" " * axis + f"for i{axis} in {'range' if axis else 'prange'}({length}):")
+    inputs = ", ".join(arrays)
+    lines = [f"def f({inputs}, out):"]
+    for axis, length in enumerate(shape):
+        # A short axis, such as the channels, is a literal, so that the compiler unrolls it.
+        stop = length if length <= 4 else f"out.shape[{axis}]"
+        lines.append(" " * (axis + 1) + f"for i{axis} in {'range' if axis else 'prange'}({stop}):")
     index = ", ".join(f"i{axis}" for axis in range(len(shape)))
-    lines += [" " * len(shape) + f"out[{index}] = {formula}", "return out"]
-    return "\n ".join([f"def f({', '.join(parameters)}):", *lines])
+    lines.append(" " * (len(shape) + 1) + f"out[{index}] = {formula}")
+    if "out" in variables:
+        variables["out"] = variables["out"].reshape(shape)
+        return "\n".join([*lines, f"f({inputs}, out) or out"])
+    variables["result_dtype"] = dtype
+    size = shape if len(shape) > 1 else shape[0]
+    return "\n".join([*lines, f"f({inputs}, y := np.empty({size}, result_dtype)) or y"])
 
 
 def prepare(contender: str, code: str, case: Case, data: dict[str, Any]) -> Prepared:
     variables = with_views(case, data)
     source = code if code.startswith("def ") else loop_nest(code, variables)
-    function = compiled(source, contender == "numba-parallel")
-    parameters = inspect.signature(function.py_func).parameters
-    return f"f({', '.join(parameters)})", variables | {"f": function}
+    definition, _, call = source.rpartition("\n")
+    if call.startswith(" "):
+        definition, call = source, ""
+    function = compiled(definition, contender == "numba-parallel")
+    call = call or f"f({', '.join(inspect.signature(function.py_func).parameters)})"
+    return call, variables | {"f": function, "np": np}

@@ -6,7 +6,7 @@ from typing import Any
 import lanewise as lw
 import numpy as np
 
-from bench.case import Case
+from bench.case import ONE_THREAD, Case
 from bench.peers import Prepared, with_views
 
 ALIASES = {
@@ -20,7 +20,7 @@ DEFAULT_THREADS = lw.get_num_threads()
 
 
 def prepare(contender: str, code: str, case: Case, data: dict[str, Any]) -> Prepared:
-    lw.set_num_threads(case.threads or DEFAULT_THREADS)
+    lw.set_num_threads(1 if contender == ONE_THREAD else case.threads or DEFAULT_THREADS)
     variables = with_views(case, data) | {"lw": lw, "np": np}
     if contender in ALIASES:
         alias, module = ALIASES[contender]

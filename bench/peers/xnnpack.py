@@ -35,11 +35,11 @@ def prepare(contender: str, code: str, case: Case, data: dict[str, Any]) -> Prep
     out = data["out"]
     a, b = (np.atleast_1d(np.asarray(data[name], out.dtype)) for name in "ab")
     suffix = f"{code}_nd_f{8 * out.itemsize}"
-    operator = c_void_p()
+    operator, pool = c_void_p(), None if case.threads == 1 else POOL
     create = getattr(xnnpack, f"xnn_create_{suffix}")
     check(create(c_float(data["lo"]), c_float(data["hi"]), 0, byref(operator)))
     shapes = [part for x in (a, b) for part in (c_size_t(x.ndim), x.ctypes.shape)]
     pointers = [c_void_p(x.ctypes.data) for x in (a, b, out)]
-    check(getattr(xnnpack, f"xnn_setup_{suffix}")(operator, *shapes, *pointers, POOL))
-    variables = {"run": xnnpack.xnn_run_operator, "operator": operator, "pool": POOL}
+    check(getattr(xnnpack, f"xnn_setup_{suffix}")(operator, *shapes, *pointers, pool))
+    variables = {"run": xnnpack.xnn_run_operator, "operator": operator, "pool": pool}
     return "run(operator, pool) or out", variables | {"out": out, "alive": (a, b)}

@@ -1,4 +1,4 @@
-"""`lanewise bench`: time public functions beside NumPy."""
+"""`lanewise bench`: time public functions beside NumPy, or SciPy where NumPy lacks them."""
 
 import argparse
 import json
@@ -20,9 +20,9 @@ import lanewise as lw
 from lanewise._dispatch import variant_index
 from lanewise._dtypes import SHORT_NAMES, parse_dtype
 from lanewise._extras import require
-from lanewise.cli import info, options
+from lanewise.cli import info, options, workloads
 from lanewise.cli.output import print_table, progress
-from lanewise.cli.workloads import Workload, makers
+from lanewise.cli.workloads import Workload, evaluate, namespace
 
 DEFAULT_NAMES = "add multiply min_n roll affine exp"
 DEFAULT_SIZES = "64 1Ki 4Ki 64Ki 1Mi"
@@ -31,11 +31,12 @@ SECONDS_PER_RUN = 0.0005
 SECONDS_PER_CASE = 1
 # Eight float64 inputs, two results and the copies that are made to compare them.
 PEAK_BYTES_PER_ELEMENT = 128
+PEER_NAMES = {"numpy": "NumPy", "scipy": "SciPy"}
 
 
 @dataclass(frozen=True)
 class Result:
-    """Times are per element. NumPy's figures are None for a function that it lacks."""
+    """Times are per element. The `numpy_` figures are the peer's, and None if there is none."""
 
     function: str
     call: str
@@ -44,6 +45,7 @@ class Result:
     variant: str
     ns: float
     gb_per_s: float
+    peer: str | None
     numpy_form: str | None
     numpy_ns: float | None
     speedup: float | None
@@ -67,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _functions(texts: list[str]) -> list[str]:
-    known = list(makers())
+    known = list(workloads.functions())
     names = options.words("NAME", texts or [DEFAULT_NAMES], known)
     for name in names:
         if name not in known:
@@ -76,14 +78,13 @@ def _functions(texts: list[str]) -> list[str]:
             raise ValueError(
                 f"there is no function {name!r}" + (f"; did you mean {hint}?" if hint else "")
             )
-    return names
+    return list(dict.fromkeys(map(workloads.own_name, names)))
 
 
 def _dtypes(texts: list[str]) -> list[np.dtype[Any]]:
     every = [name for name in SHORT_NAMES if name != "bf16" or find_spec("ml_dtypes")]
-    # Here u8 counts bits, as in the kernels' names.
-    names = [SHORT_NAMES.get(word, word) for word in options.words("--dtype", texts, every)]
-    return list(dict.fromkeys(map(parse_dtype, names)))
+    every.append("bool")
+    return list(dict.fromkeys(map(parse_dtype, options.words("--dtype", texts, every))))
 
 
 def _sizes(texts: list[str]) -> list[int]:
@@ -94,14 +95,10 @@ def _sizes(texts: list[str]) -> list[int]:
     return sizes
 
 
-def _objection(name: str, dtype: np.dtype[Any]) -> str | None:
-    """Why the function cannot be timed in this dtype, if it cannot."""
-    try:
-        for workload in makers()[name](1, dtype):
-            workload.evaluate(workload.lanewise)
-    except (TypeError, ValueError) as error:
-        return f"{name} in {dtype}: {error}"
-    return None
+def _shape(size: int) -> tuple[int, int]:
+    """As near to a square as the size allows, so that there are two axes to roll."""
+    rows = next(n for n in range(math.isqrt(size), 0, -1) if size % n == 0)
+    return rows, size // rows
 
 
 def best_times(timers: Sequence[Timer]) -> list[float]:
@@ -114,18 +111,23 @@ def best_times(timers: Sequence[Timer]) -> list[float]:
 
 
 def _measure(name: str, work: Workload, dtype: np.dtype[Any], size: int) -> Result:
-    ours = work.evaluate(work.lanewise)
-    moved = work.input_bytes() + sum(y.nbytes for y in ours)
-    agrees = all(map(work.agrees, ours, work.evaluate(work.numpy))) if work.numpy else None
+    operands, theirs = work.operands(_shape(size)), work.peers[work.rival] if work.rival else None
+    ours = evaluate(work.lanewise, operands)
+    inputs = [x for key, x in operands.items() if key in set(workloads.ARRAY_NAMES) and x.ndim]
+    moved = sum(x.nbytes for x in [*inputs, *ours])
+    agrees = all(map(work.agrees, ours, evaluate(theirs, operands))) if theirs else None
     del ours
-    timers = [Timer(form, globals=work.namespace()) for form in (work.lanewise, work.numpy) if form]
+    timers = [
+        Timer(form, globals=namespace(form, operands)) for form in (work.lanewise, theirs) if form
+    ]
     ns, *others = (1e9 * seconds / size for seconds in best_times(timers))
     numpy_ns = others[0] if others else None
     return Result(
         *(name, work.label, dtype.name, size, lw.get_variant()),
         ns=ns,
         gb_per_s=moved / size / ns,
-        numpy_form=work.numpy,
+        peer=work.rival and PEER_NAMES[work.rival],
+        numpy_form=theirs,
         numpy_ns=numpy_ns,
         speedup=numpy_ns and numpy_ns / ns,
         agrees=agrees,
@@ -141,18 +143,29 @@ def _grouped(results: list[Result]) -> dict[tuple[str, str], list[Result]]:
 
 def _print_results(results: list[Result]) -> None:
     print_table(
-        ["call", "dtype", "size", "variant", "ns/element", "GB/s", "NumPy ns/element", "speed-up"],
+        [
+            "call",
+            "dtype",
+            "size",
+            "variant",
+            "ns/element",
+            "GB/s",
+            "peer",
+            "ns/element",
+            "speed-up",
+        ],
         (
             [
                 *(r.call, r.dtype, options.show_size(r.size), r.variant),
                 *(f"{r.ns:.3f}", f"{r.gb_per_s:.1f}"),
-                *((f"{r.numpy_ns:.3f}", f"{r.speedup:.2f}x") if r.numpy_form else ("-", "-")),
+                *((r.peer, f"{r.numpy_ns:.3f}", f"{r.speedup:.2f}x") if r.peer else "---"),
             ]
             for group in _grouped(results).values()
             for r in group
         ),
     )
-    print(f"\nEach call makes a new result. lanewise's threads: {lw.get_num_threads()}.")
+    threads = f"lanewise's threads: {lw.get_num_threads()}; the peer's: 1"
+    print(f"\nEach call makes a new result. {threads}.")
 
 
 def _plot(results: list[Result], path: Path) -> None:
@@ -168,8 +181,8 @@ def _plot(results: list[Result], path: Path) -> None:
             own = [r for r in group if r.variant == variant]
             sizes = [r.size for r in own]
             axes.plot(sizes, [r.ns for r in own], "o-", label=variant)
-        if own[0].numpy_form:
-            axes.plot(sizes, [r.numpy_ns for r in own], "s--", color="gray", label="NumPy")
+        if own[0].peer:
+            axes.plot(sizes, [r.numpy_ns for r in own], "s--", color="gray", label=own[0].peer)
         axes.set(title=f"{call}, {dtype}", xlabel="elements", ylabel="ns per element")
         axes.grid(alpha=0.3)
         axes.legend()
@@ -188,17 +201,19 @@ def run(args: argparse.Namespace) -> int:
         lw.set_num_threads(args.threads)
     if args.plot:
         options.check_plot(args.plot)
-    objections = {pair: _objection(*pair) for pair in product(names, dtypes)}
-    skipped = list(filter(None, objections.values()))
-    cases = list(product([pair for pair, reason in objections.items() if not reason], sizes))
-    if not cases:
+    calls, skipped = [], []
+    for name, dtype in product(names, dtypes):
+        try:
+            calls += [(name, workload, dtype) for workload in workloads.workloads(name, dtype)]
+        except (TypeError, ValueError) as error:
+            skipped.append(f"{name} in {dtype}: {error}")
+    if not calls:
         raise ValueError(f"cannot time {skipped[0]}")
 
     results = []
-    for (name, dtype), size in progress(cases, "timing"):
-        for workload, variant in product(makers()[name](size, dtype), variants):
-            with lw.use_variant(variant), np.errstate(all="ignore"):
-                results.append(_measure(name, workload, dtype, size))
+    for call, size, variant in progress(list(product(calls, sizes, variants)), "timing"):
+        with lw.use_variant(variant), np.errstate(all="ignore"):
+            results.append(_measure(*call, size))
 
     if args.json:
         report = {"info": info.describe(), "results": list(map(asdict, results))}
@@ -211,5 +226,5 @@ def run(args: argparse.Namespace) -> int:
         _plot(results, args.plot)
     wrong = dict.fromkeys(f"{r.call} in {r.dtype}" for r in results if r.agrees is False)
     if wrong:
-        print(f"lanewise: results differ from NumPy's: {'; '.join(wrong)}", file=sys.stderr)
+        print(f"lanewise: results differ from the peer's: {'; '.join(wrong)}", file=sys.stderr)
     return 1 if wrong else 0

@@ -1,160 +1,289 @@
-"""What `lanewise bench` times: calls of each public function, and NumPy's way to the same result.
+"""What is timed: calls of each public function, and other libraries' ways to the same result.
 
-Both are expressions, so that they are timed with no call around them and can be shown as they ran.
+`lanewise bench` and the project's benchmarks share these. A function of arrays alone needs no entry
+here. Calls are expressions, so that they are timed with no call around them and can be shown as
+they ran.
 """
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 import lanewise as lw
 from lanewise._core import Function
-from lanewise.conformance import find_row, rows
-from lanewise.conformance.formats import Array, Arrays, Format
+from lanewise.conformance import Row, rows
+from lanewise.conformance.formats import Array, Arrays
 
+DType = np.dtype[Any]
+Shape = tuple[int, ...]
+Operands = dict[str, Any]
+
+# The operands that have the result's shape are named by these letters.
+ARRAY_NAMES = "abcdefgh"
+# The peers' own errors reach a few ULP.
+PEER_ULPS = 8
+_MODULES = {"numpy.": "np.", "scipy.special.": "special."}
 # NumPy's way to the arithmetic that it has no function for.
-_FORMULAS = {"squared_difference": "np.square(d := a - b, out=d)"}
+_FORMULAS = {"squared_difference": "np.square(y := a - b, out=y)"}
 
 
 @dataclass(frozen=True)
 class Workload:
-    """`tolerance` is the relative difference from NumPy that still counts as agreement."""
+    """One call in one dtype.
+
+    Attributes
+    ----------
+    peers
+        The call in "numpy", "scipy" and "torch", for those that have one.
+    operands
+        Makes the variables for a result of a given shape. The arrays may be shared: only read them.
+    ulps
+        The difference from a peer's floats that still counts as agreement.
+    row
+        The function's row in the conformance table, if it has one.
+    """
 
     label: str
     lanewise: str
-    numpy: str | None
-    operands: dict[str, Any]
-    tolerance: float = 0
+    peers: dict[str, str]
+    operands: Callable[[Shape], Operands]
+    ulps: float = 0
+    row: Row | None = None
 
-    def namespace(self) -> dict[str, Any]:
-        return {"lw": lw, "np": np, **self.operands}
+    @property
+    def rival(self) -> str | None:
+        """NumPy, or SciPy where NumPy lacks the function."""
+        return next((name for name in ("numpy", "scipy") if name in self.peers), None)
 
-    def evaluate(self, expression: str) -> Arrays:
-        results = eval(expression, self.namespace())
-        return results if isinstance(results, tuple) else (results,)
+    def tolerance(self, dtype: DType) -> float:
+        if not self.ulps or dtype.kind in "biu":
+            return 0
+        return self.ulps * float(np.spacing(dtype.type(1)))
 
     def agrees(self, ours: Array, theirs: Array) -> bool:
-        if not self.tolerance:
-            return ours.dtype == theirs.dtype and np.array_equal(ours, theirs)
+        if not self.ulps:
+            return ours.dtype == theirs.dtype and np.array_equal(ours, theirs, equal_nan=True)
         wide = ours.astype(np.float64), theirs.astype(np.float64)
-        return np.allclose(*wide, rtol=self.tolerance, atol=self.tolerance, equal_nan=True)
-
-    def input_bytes(self) -> int:
-        listed = [x if isinstance(x, list) else [x] for x in self.operands.values()]
-        return sum(x.nbytes for group in listed for x in group if isinstance(x, np.ndarray))
+        tolerance = self.tolerance(ours.dtype)
+        return np.allclose(*wide, rtol=tolerance, atol=tolerance, equal_nan=True)
 
 
-def _draw(size: int, dtype: np.dtype[Any], low: float, seed: int = 0) -> Array:
-    """From `low` to `low + 5`. No integer result wraps, so NumPy need not widen to clamp it."""
-    return np.random.default_rng(seed).uniform(low, low + 5, size).astype(dtype)
+def namespace(expression: str, operands: Operands) -> dict[str, Any]:
+    special = {"special": import_module("scipy.special")} if "special." in expression else {}
+    return {"lw": lw, "np": np, **special, **operands}
 
 
-def _with_bounds(workload: Workload, unclamped: str) -> Workload:
-    """Adds bounds that cut off about half of the results."""
-    sample = np.sort(workload.evaluate(unclamped)[0][:1000])
-    lo, hi = sample[len(sample) // 4], sample[len(sample) * 3 // 4]
-    workload.operands.update(lo=lo, hi=hi, bounds=(lo.item(), hi.item()))
-    return workload
+def evaluate(expression: str, operands: Operands) -> Arrays:
+    results = eval(expression, namespace(expression, operands))
+    return tuple(map(np.asarray, results if isinstance(results, tuple) else (results,)))
 
 
-def _arithmetic(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    a, b, ours = _draw(size, dtype, 6), _draw(size, dtype, 1, seed=1), f"lw.{name}(a, b)"
-    plain = f"np.{name}(a, b)" if hasattr(np, name) else _FORMULAS.get(name)
-    clamped = plain and f"(y := {plain}).clip(lo, hi, out=y)"
-    yield Workload(f"{name}(a, b)", ours, plain, {"a": a, "b": b})
-    for shown, other in (("b", b), ("3", dtype.type(3))):
-        call = f"lw.{name}(a, {shown}, clamp=bounds)"
-        label = f"{name}(a, {shown}, clamp)"
-        yield _with_bounds(Workload(label, call, clamped, {"a": a, "b": other}), ours)
+@cache
+def functions() -> dict[str, Function]:
+    """The public functions on arrays, under each of their names."""
+    return {
+        prefix + name: item
+        for prefix, module in [("", lw), ("approx.", lw.approx)]
+        for name in module.__all__
+        if isinstance(item := getattr(module, name), Function)
+    }
 
 
-def _clip(size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    operands = {"a": _draw(size, dtype, 1), "lo": dtype.type(2), "hi": dtype.type(4)}
-    numpy = "a.clip(lo, hi, out=np.empty_like(a))"
-    yield Workload("clip(a, 2, 4)", "lw.clip(a, 2, 4)", numpy, operands)
+def own_name(name: str) -> str:
+    """The name that a function is declared under, given that or an alias."""
+    return name[: name.rfind(".") + 1] + functions()[name].__name__
 
 
-def _extremum(name: str, fold: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    arrays = [_draw(size, dtype, 1, seed) for seed in range(8)]
-    numpy = f"np.{fold}(arrays[0], arrays[1])"
-    for k in range(2, len(arrays)):
-        numpy = f"np.{fold}(y := {numpy}, arrays[{k}], out=y)"
-    yield Workload(f"{name}(8 arrays)", f"lw.{name}(arrays)", numpy, {"arrays": arrays})
+def own_names() -> list[str]:
+    return list(dict.fromkeys(map(own_name, functions())))
 
 
-def _roll(size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    columns = next(n for n in range(math.isqrt(size), 0, -1) if size % n == 0)
-    a = _draw(size, dtype, 0).reshape(-1, columns)
-    for label, arguments in (("flat", "a, 5"), ("both axes", "a, (1, 1), (0, 1)")):
-        yield Workload(
-            f"roll(a, {label})", f"lw.roll({arguments})", f"np.roll({arguments})", {"a": a}
-        )
+def workloads(name: str, dtype: DType) -> list[Workload]:
+    """A function's workloads. A dtype that it is not timed in is a TypeError or a ValueError."""
+    found = []
+    for workload in _MAKERS.get(name, _plain)(name, dtype):
+        operands = workload.operands((2, 2))
+        with np.errstate(all="ignore"):
+            evaluate(workload.lanewise, operands)
+            peers = {k: call for k, call in workload.peers.items() if _has(k, call, operands)}
+        found.append(replace(workload, peers=peers))
+    return found
 
 
-def _affine(size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    a, call = _draw(size, dtype, 1), "lw.affine(a, 0.5, 3)"
-    result = lw.affine(a[:1], 0.5, 3).dtype.type
+def _has(library: str, call: str, operands: Operands) -> bool:
+    """Whether the library takes these dtypes. PyTorch is too slow to import just to ask it."""
+    if library == "torch":
+        return True
+    if not find_spec(library):
+        return False
+    try:
+        evaluate(call, operands)
+    except TypeError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=len(ARRAY_NAMES))
+def _draw(shape: Shape, dtype: DType, low: float, high: float, seed: int = 0) -> Array:
+    uniform = np.random.default_rng(seed).random(shape)
+    return uniform < 0.5 if dtype.kind == "b" else (low + (high - low) * uniform).astype(dtype)
+
+
+def _arrays(
+    dtype: DType, *ranges: tuple[float, float], **constants: Any
+) -> Callable[[Shape], Operands]:
+    return lambda shape: (
+        constants | {ARRAY_NAMES[k]: _draw(shape, dtype, *span, k) for k, span in enumerate(ranges)}
+    )
+
+
+def sample(row: Row, shape: Shape, *, wide: bool = False) -> Operands:
+    arrays = (x.reshape(shape) for x in row.sample(math.prod(shape), wide=wide))
+    return dict(zip(ARRAY_NAMES, arrays, strict=False))
+
+
+def _peer_calls(paths: list[str], arguments: str) -> dict[str, str]:
+    """The first of the dotted names that each library has, as a call."""
+    calls: dict[str, str] = {}
+    for path in paths:
+        library = path.partition(".")[0]
+        for module, short in _MODULES.items():
+            path = path.replace(module, short)
+        calls.setdefault(library, f"{path}({arguments})")
+    return calls
+
+
+def _plain(name: str, dtype: DType) -> Iterator[Workload]:
+    function = functions()[name]
+    arguments = ", ".join(ARRAY_NAMES[: function.nin])
+    label, call = f"{name}({arguments})", f"lw.{name}({arguments})"
+    paths = [f"numpy.{name}"] if hasattr(np, name) else []
+    # The second operand suits a divisor, an exponent and a shift.
+    ranges = [(1, 10), (1, 7), (1, 10)][: function.nin]
+    workload = Workload(label, call, _peer_calls(paths, arguments), _arrays(dtype, *ranges))
+
+    is_float = dtype.kind not in "biuc"
+    row = next((row for row in rows(dtype if is_float else "float32") if row.name == name), None)
+    if name.startswith("approx.") and not row:
+        raise ValueError("it exists for float32 only")
+    if "clamp" in function.parameters:
+        yield from _arithmetic(name, dtype, workload)
+    elif row and is_float:
+        peers = _peer_calls([*row.peers.split(), *paths], arguments)
+        call = call.replace(")", f", dtype={dtype.name!r})") if name == "make_nan" else call
+        ulps = row.bound_for("lanewise").limit + PEER_ULPS
+        yield Workload(label, call, peers, partial(sample, row), ulps, row)
+    elif row and evaluate(call, workload.operands((1,)))[0].dtype.kind == "f":
+        raise ValueError("the math functions are timed in floats only")
+    else:
+        yield replace(workload, ulps=PEER_ULPS)
+
+
+def _arithmetic(name: str, dtype: DType, plain: Workload) -> Iterator[Workload]:
+    # No integer result wraps, so NumPy need not widen to clamp it.
+    arrays = _arrays(dtype, (6, 11), (1, 6))
+    peers = {"numpy": _FORMULAS[name]} if name in _FORMULAS else plain.peers
+    yield replace(plain, peers=peers, operands=arrays)
+    if dtype.kind == "b":
+        return
+
+    def with_bounds(constants: Operands, shape: Shape) -> Operands:
+        """The bounds cut off about half of the results."""
+        results = np.sort(evaluate(plain.lanewise, arrays((100,)) | constants)[0])
+        lo, hi = results[25], results[75]
+        return arrays(shape) | constants | {"lo": lo, "hi": hi, "bounds": (lo.item(), hi.item())}
+
+    clamped = {"numpy": f"(y := {peers['numpy']}).clip(lo, hi, out=y)"} if "numpy" in peers else {}
+    for shown, constants in [("b", {}), ("3", {"b": dtype.type(3)})]:
+        label, call = f"{name}(a, {shown}, clamp)", f"lw.{name}(a, {shown}, clamp=bounds)"
+        yield Workload(label, call, clamped, partial(with_bounds, constants))
+
+
+def _beside_numpy(
+    label: str, ours: str, numpy: str, operands: Callable[[Shape], Operands]
+) -> Workload:
+    return Workload(label, ours, {"numpy": numpy}, operands)
+
+
+def _clip(name: str, dtype: DType) -> Iterator[Workload]:
+    if dtype.kind != "b":
+        operands = _arrays(dtype, (1, 6), lo=dtype.type(2), hi=dtype.type(4))
+        numpy = "a.clip(lo, hi, out=np.empty_like(a))"
+        yield _beside_numpy("clip(a, 2, 4)", "lw.clip(a, 2, 4)", numpy, operands)
+    numpy = "a.clip(b, c, out=np.empty(a.shape, a.dtype))"
+    operands = _arrays(dtype, (1, 10), (2, 5), (5, 8))
+    yield _beside_numpy("clip(a, b, c)", "lw.clip(a, b, c)", numpy, operands)
+
+
+def _extremum(fold: str, name: str, dtype: DType) -> Iterator[Workload]:
+    for count in (3, 8):
+        numpy = f"np.{fold}(a, b)"
+        for array in ARRAY_NAMES[2:count]:
+            numpy = f"np.{fold}(y := {numpy}, {array}, out=y)"
+        ours = f"lw.{name}(({', '.join(ARRAY_NAMES[:count])}))"
+        operands = _arrays(dtype, *[(1, 100)] * count)
+        yield _beside_numpy(f"{name}({count} arrays)", ours, numpy, operands)
+
+
+def _roll(name: str, dtype: DType) -> Iterator[Workload]:
+    for label, arguments in (("flat", "a, 5"), ("both axes", "a, (1, 2), (0, 1)")):
+        calls = f"lw.roll({arguments})", f"np.roll({arguments})"
+        yield _beside_numpy(f"roll(a, {label})", *calls, _arrays(dtype, (0, 100)))
+
+
+def _roll_each(name: str, dtype: DType) -> Iterator[Workload]:
+    def operands(shape: Shape) -> Operands:
+        shifts = np.random.default_rng(1).integers(shape[-1], size=shape[:-1])
+        indices = (np.arange(shape[-1]) - shifts[..., None]) % shape[-1]
+        return {"a": _draw(shape, dtype, 0, 100), "shifts": shifts, "indices": indices}
+
+    calls = "lw.roll_each(a, shifts)", "np.take_along_axis(a, indices, -1)"
+    yield _beside_numpy("roll_each(a, shifts)", *calls, operands)
+
+
+def _where(name: str, dtype: DType) -> Iterator[Workload]:
+    def operands(shape: Shape) -> Operands:
+        return _arrays(dtype, (0, 50), (50, 100))(shape) | {"c": _draw(shape, np.dtype("?"), 0, 1)}
+
+    yield _beside_numpy("where(c, a, b)", "lw.where(c, a, b)", "np.where(c, a, b)", operands)
+
+
+def _affine(name: str, dtype: DType) -> Iterator[Workload]:
+    result = lw.affine(np.ones(1, dtype), 0.5, 3).dtype.type
     numpy = "np.add(y := np.multiply(a, scale, dtype=result), bias, out=y)"
-    operands = {"a": a, "scale": result(0.5), "bias": result(3), "result": result}
-    yield Workload("affine(a, 0.5, 3)", call, numpy, operands)
+    operands = _arrays(dtype, (1, 6), scale=result(0.5), bias=result(3), result=result)
+    yield _beside_numpy("affine(a, 0.5, 3)", "lw.affine(a, 0.5, 3)", numpy, operands)
+    ours = "lw.affine(a, b, 2, dtype=np.float64)"
+    numpy = "np.add(y := np.multiply(a, b, dtype=np.float64), 2, out=y)"
+    operands = _arrays(dtype, (1, 6), (1, 6))
+    yield replace(_beside_numpy("affine(a, b, 2, float64)", ours, numpy, operands), ulps=1)
 
 
-def _cast(size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    operands = {"a": _draw(size, dtype, 0)}
-    forms = {to: f"a.astype(np.{to})" for to in ("float32", "float16") if to != dtype.name}
-    if dtype.kind not in "biu":
+def _cast(name: str, dtype: DType) -> Iterator[Workload]:
+    forms = {to: f"a.astype(np.{to})" for to in ("float16", "float32", "float64")}
+    if dtype.kind in "biu":
+        forms["int16"] = "a.astype(np.int16)"
+    else:
         forms["uint8"] = "np.rint(y := a.clip(0, 255), out=y).astype(np.uint8)"
     for to, numpy in forms.items():
-        yield Workload(f"cast(a, {to})", f"lw.cast(a, np.{to})", numpy, operands)
+        ours = f"lw.cast(a, np.{to})"
+        yield _beside_numpy(f"cast(a, {to})", ours, numpy, _arrays(dtype, (0, 100)))
 
 
-def _math(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    row = find_row(name, dtype)
-    operands: dict[str, Any] = dict(zip("abc", row.sample(size), strict=False))
-    arguments = ", ".join(operands)
-    keywords = f", dtype={dtype.name!r}" if name == "make_nan" else ""
-    peer = row.peer("numpy")
-    # NumPy's own errors reach a few ULP.
-    ulps = row.bound_for("lanewise").limit + 8
-    yield Workload(
-        f"{name}({arguments})",
-        f"lw.{name}({arguments}{keywords})",
-        peer and f"np.{peer.__name__}({arguments})",
-        operands,
-        ulps * row.format.epsilon,
-    )
-
-
-def _like_numpy(name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Workload]:
-    count = getattr(lw, name).nin
-    operands = {x: _draw(size, dtype, 1, seed) for seed, x in enumerate("abc"[:count])}
-    if name == "where":
-        operands["a"] = operands["a"] > 3.5
-    call = f"{name}({', '.join(operands)})"
-    # NumPy's own errors reach a few ULP. ml_dtypes gives other dtypes for some functions.
-    is_exact = dtype.kind in "iuf" and name not in ("power", "float_power")
-    tolerance = (
-        0 if is_exact else 8 * Format.of(dtype if dtype.kind not in "biu" else "float64").epsilon
-    )
-    yield Workload(call, f"lw.{call}", f"np.{call}", operands, tolerance)
-
-
-def makers() -> dict[str, Callable[[int, np.dtype[Any]], Iterator[Workload]]]:
-    """For each public function, what gives its workloads at a size and dtype."""
-    public = {x.__name__: x for x in vars(lw).values() if isinstance(x, Function)}
-    arithmetic = [name for name, x in public.items() if x.parameters[:3] == ("a", "b", "clamp")]
-    return {
-        **{name: partial(_like_numpy, name) for name in public if hasattr(np, name)},
-        **{name: partial(_arithmetic, name) for name in arithmetic},
-        "clip": _clip,
-        "min_n": partial(_extremum, "min_n", "minimum"),
-        "max_n": partial(_extremum, "max_n", "maximum"),
-        "roll": _roll,
-        "affine": _affine,
-        "cast": _cast,
-        **{row.name: partial(_math, row.name) for row in rows()},
-    }
+# The functions that take more than arrays of one dtype.
+_MAKERS: dict[str, Callable[[str, DType], Iterator[Workload]]] = {
+    "affine": _affine,
+    "cast": _cast,
+    "clip": _clip,
+    "max_n": partial(_extremum, "maximum"),
+    "min_n": partial(_extremum, "minimum"),
+    "roll": _roll,
+    "roll_each": _roll_each,
+    "where": _where,
+}
