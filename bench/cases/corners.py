@@ -4,13 +4,12 @@ The peer is NumPy, or SciPy where NumPy lacks the function, so lanewise has one 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
 import numpy as np
-from lanewise.cli.workloads import ARRAY_NAMES, Operands, Shape, Workload, own_names, workloads
+from lanewise.cli.workloads import ARRAY_NAMES, Operands, Shape, Workload, every_workload
 
 from bench.case import FLOATS, HALVES, INTEGERS, Case
 
@@ -49,14 +48,9 @@ def data(workload: Workload, shape: Shape, layout: str) -> dict[str, Any]:
     }
 
 
-def every_workload() -> Iterator[tuple[str, Workload]]:
-    for dtype, name in product(DTYPES, own_names()):
-        with suppress(TypeError, ValueError):  # The function does not take that dtype.
-            yield from ((dtype, workload) for workload in workloads(name, np.dtype(dtype)))
-
-
 def cases() -> Iterator[Case]:
-    for (dtype, workload), size, layout in product(every_workload(), SHAPES, LAYOUTS):
+    found = [(dtype, workload) for dtype in DTYPES for workload in every_workload(np.dtype(dtype))]
+    for (dtype, workload), size, layout in product(found, SHAPES, LAYOUTS):
         # With no peer, the time alone is reported.
         peer = {workload.rival: workload.peers[workload.rival]} if workload.rival else {}
         yield Case(

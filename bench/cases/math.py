@@ -1,15 +1,13 @@
 """The functions of the conformance table on one thread, in cache, into out=."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
-from itertools import product
 from typing import Any
 
 import numpy as np
-from lanewise.cli.workloads import Workload, evaluate, own_names, sample, workloads
+from lanewise.cli.workloads import Workload, evaluate, every_workload, sample
 from lanewise.conformance import Row
 
 from bench.case import FLOATS, HALVES, Case, Ki
@@ -67,14 +65,9 @@ def code(workload: Workload, row: Row) -> dict[str, str | None]:
     return found
 
 
-def table_workloads() -> Iterator[tuple[str, Workload, Row]]:
-    for dtype, name in product(FLOATS, own_names()):
-        with suppress(TypeError, ValueError):  # The function does not take that dtype.
-            yield from ((dtype, w, w.row) for w in workloads(name, np.dtype(dtype)) if w.row)
-
-
 def cases() -> Iterator[Case]:
-    for dtype, workload, row in table_workloads():
+    found = [(d, w, w.row) for d in FLOATS for w in every_workload(np.dtype(d)) if w.row]
+    for dtype, workload, row in found:
         kind = "transcendental" if row.transcendental else "other math"
         families = {"typical": f"{dtype} {kind}"}
         if row.name.startswith("approx."):

@@ -78,13 +78,15 @@ def _functions(texts: list[str]) -> list[str]:
             raise ValueError(
                 f"there is no function {name!r}" + (f"; did you mean {hint}?" if hint else "")
             )
-    return list(dict.fromkeys(map(workloads.own_name, names)))
+    return workloads.own_names(names)
 
 
 def _dtypes(texts: list[str]) -> list[np.dtype[Any]]:
     every = [name for name in SHORT_NAMES if name != "bf16" or find_spec("ml_dtypes")]
     every.append("bool")
-    return list(dict.fromkeys(map(parse_dtype, options.words("--dtype", texts, every))))
+    # Here u8 counts bits, as in the kernels' names.
+    names = [SHORT_NAMES.get(word, word) for word in options.words("--dtype", texts, every)]
+    return list(dict.fromkeys(map(parse_dtype, names)))
 
 
 def _sizes(texts: list[str]) -> list[int]:

@@ -6,7 +6,8 @@ they ran.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from importlib import import_module
@@ -90,29 +91,31 @@ def functions() -> dict[str, Function]:
     return {
         prefix + name: item
         for prefix, module in [("", lw), ("approx.", lw.approx)]
-        for name in module.__all__
-        if isinstance(item := getattr(module, name), Function)
+        for name, item in vars(module).items()
+        if isinstance(item, Function)
     }
 
 
-def own_name(name: str) -> str:
-    """The name that a function is declared under, given that or an alias."""
-    return name[: name.rfind(".") + 1] + functions()[name].__name__
+def own_names(names: Iterable[str]) -> list[str]:
+    """Each function once, under the name that it is declared with."""
+    return list(dict.fromkeys(functions()[name].operation.name for name in names))
 
 
-def own_names() -> list[str]:
-    return list(dict.fromkeys(map(own_name, functions())))
+def every_workload(dtype: DType) -> Iterator[Workload]:
+    for name in own_names(functions()):
+        with suppress(TypeError, ValueError):
+            yield from workloads(name, dtype)
 
 
 def workloads(name: str, dtype: DType) -> list[Workload]:
     """A function's workloads. A dtype that it is not timed in is a TypeError or a ValueError."""
     found = []
-    for workload in _MAKERS.get(name, _plain)(name, dtype):
-        operands = workload.operands((2, 2))
-        with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):
+        for workload in _MAKERS.get(name, _plain)(name, dtype):
+            operands = workload.operands((2, 2))
             evaluate(workload.lanewise, operands)
             peers = {k: call for k, call in workload.peers.items() if _has(k, call, operands)}
-        found.append(replace(workload, peers=peers))
+            found.append(replace(workload, peers=peers))
     return found
 
 
@@ -131,7 +134,7 @@ def _has(library: str, call: str, operands: Operands) -> bool:
 
 @lru_cache(maxsize=len(ARRAY_NAMES))
 def _draw(shape: Shape, dtype: DType, low: float, high: float, seed: int = 0) -> Array:
-    uniform = np.random.default_rng(seed).random(shape)
+    uniform: Array = np.random.default_rng(seed).random(shape)
     return uniform < 0.5 if dtype.kind == "b" else (low + (high - low) * uniform).astype(dtype)
 
 
@@ -163,7 +166,7 @@ def _plain(name: str, dtype: DType) -> Iterator[Workload]:
     function = functions()[name]
     arguments = ", ".join(ARRAY_NAMES[: function.nin])
     label, call = f"{name}({arguments})", f"lw.{name}({arguments})"
-    paths = [f"numpy.{name}"] if hasattr(np, name) else []
+    paths = list(function.operation.peers)
     # The second operand suits a divisor, an exponent and a shift.
     ranges = [(1, 10), (1, 7), (1, 10)][: function.nin]
     workload = Workload(label, call, _peer_calls(paths, arguments), _arrays(dtype, *ranges))
