@@ -14,7 +14,9 @@ SIZES = [16 * Ki, Mi]
 # log1p(exp(-|a|)), which does not overflow.
 TAIL = "np.log1p(np.exp(np.negative(t := np.abs(a, OUT), out=t), out=t), out=t)"
 DENOMINATOR = "np.add(np.exp(t := np.negative(a, OUT), out=t), 1, out=t)"
-CUBIC = "np.multiply(t := np.square(a, OUT), 0.035677408136300125, out=t).__iadd__(0.7978845608028654)"
+CUBIC = (
+    "np.multiply(t := np.square(a, OUT), 0.035677408136300125, out=t).__iadd__(0.7978845608028654)"
+)
 # Ways besides a library's own function of the same name. OUT is where out= goes.
 FORMULAS: dict[str, dict[str, list[str]]] = {
     "sigmoid": {"numpy": [f"np.divide(1, {DENOMINATOR}, out=t)"]},

@@ -213,9 +213,10 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(f"cannot time {skipped[0]}")
 
     results = []
-    for call, size, variant in progress(list(product(calls, sizes, variants)), "timing"):
+    cases = list(product(calls, sizes, variants))
+    for (name, workload, dtype), size, variant in progress(cases, "timing"):
         with lw.use_variant(variant), np.errstate(all="ignore"):
-            results.append(_measure(*call, size))
+            results.append(_measure(name, workload, dtype, size))
 
     if args.json:
         report = {"info": info.describe(), "results": list(map(asdict, results))}
