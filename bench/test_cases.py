@@ -56,10 +56,10 @@ def data_and_samples(index):
 def assert_agree(actual, expected, case):
     for (size, theirs), (expected_size, ours) in zip(actual, expected, strict=True):
         assert size == expected_size
-        # NumPy answers some mixed calls in a wider type.
+        # A peer may answer in another type.
+        rounding = case.rounding or max(ROUNDINGS.get(x.dtype.name, 1e-12) for x in (theirs, ours))
         theirs = theirs.astype(ours.dtype, copy=False)
         if theirs.tobytes() != ours.tobytes():
-            rounding = case.rounding or ROUNDINGS.get(ours.dtype.name, 1e-12)
             wide = theirs.astype(complex), ours.astype(complex)
             np.testing.assert_allclose(*wide, rounding, case.tolerance)
 

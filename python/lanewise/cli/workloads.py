@@ -62,16 +62,12 @@ class Workload:
         """NumPy, or SciPy where NumPy lacks the function."""
         return next((name for name in ("numpy", "scipy") if name in self.peers), None)
 
-    def tolerance(self, dtype: DType) -> float:
-        if not self.ulps or dtype.kind in "biu":
-            return 0
-        return self.ulps * float(np.spacing(dtype.type(1)))
-
     def agrees(self, ours: Array, theirs: Array) -> bool:
-        if not self.ulps:
+        if not self.ulps or ours.dtype.kind in "biu":
             return ours.dtype == theirs.dtype and np.array_equal(ours, theirs, equal_nan=True)
         wide = ours.astype(np.float64), theirs.astype(np.float64)
-        tolerance = self.tolerance(ours.dtype)
+        # A peer may answer in another float type.
+        tolerance = self.ulps * max(float(np.spacing(x.dtype.type(1))) for x in (ours, theirs))
         return np.allclose(*wide, rtol=tolerance, atol=tolerance, equal_nan=True)
 
 
