@@ -61,6 +61,12 @@ def family(work: str, into: bool, *dtypes: str) -> str:
     return f"{work}{halves}, {'out=' if into else 'new'}"
 
 
+def with_out(call: str, out: str = "out") -> str:
+    # The functions behind torch.nn.functional take out=.
+    call = call.replace("nn.functional.", "_C._nn.").replace("logsigmoid", "log_sigmoid")
+    return f"{call[:-1]}, out={out})"
+
+
 @lru_cache(maxsize=8)
 def _random(size: int, dtype: str, seed: int) -> np.ndarray:
     random = np.random.default_rng(seed)

@@ -10,7 +10,8 @@ import numpy as np
 from lanewise.cli.workloads import Workload, evaluate, every_workload, sample
 from lanewise.conformance import Row
 
-from bench.case import FLOATS, HALVES, Case, Ki
+from bench.case import FLOATS, HALVES, Case, Ki, with_out
+from bench.cases.vocabulary import GELU_CUBIC, GELU_LINEAR
 
 SIZE = 16 * Ki
 # Intel builds it for x86-64 only.
@@ -23,6 +24,14 @@ LOOPS = {
     "lgamma": "math.lgamma(a)",
     "rsqrt": "one / np.sqrt(a)",
     "tgamma": "math.gamma(a)",
+    "gelu": "half * a * math.erfc(-a * root_half)",
+    "gelu_tanh": "half * a * (one + np.tanh(a * (linear + cubic * a * a)))",
+    "log_sigmoid": "min(a, zero) - np.log1p(np.exp(-abs(a)))",
+    "logit": "np.log(a / (one - a))",
+    "ndtr": "half * math.erfc(-a * root_half)",
+    "sigmoid": "one / (one + np.exp(-a))",
+    "silu": "a / (one + np.exp(-a))",
+    "softplus": "max(a, zero) + np.log1p(np.exp(-abs(a)))",
     "frexp": """def f(a, first, second):
     for i in range(len(a)):
         first[i], second[i] = math.frexp(a[i])
@@ -33,6 +42,8 @@ f(a, first, second) or (first, second)""",
         first[i] = np.copysign(a[i] - whole, a[i])
 f(a, first, second) or (first, second)""",
 }
+CONSTANTS = {"zero": 0.0, "half": 0.5, "one": 1.0, "ten": 10.0, "root_half": 0.5**0.5}
+CONSTANTS |= {"linear": GELU_LINEAR, "cubic": GELU_CUBIC}
 
 
 def data(workload: Workload, row: Row, inputs: str) -> dict[str, Any]:
@@ -41,7 +52,7 @@ def data(workload: Workload, row: Row, inputs: str) -> dict[str, Any]:
         operands["a"][np.random.default_rng(0).random(SIZE) < 0.01] = np.nan
     results = [np.empty(SIZE, y.dtype) for y in evaluate(workload.lanewise, sample(row, (1,)))]
     names = ["out"] if len(results) == 1 else ["first", "second"]
-    return operands | dict(zip(names, results, strict=True)) | {"one": 1.0, "ten": 10.0}
+    return operands | dict(zip(names, results, strict=True)) | CONSTANTS
 
 
 def code(workload: Workload, row: Row) -> dict[str, str | None]:
@@ -52,11 +63,7 @@ def code(workload: Workload, row: Row) -> dict[str, str | None]:
         calls["accurate twin"] = twin
     else:
         calls |= workload.peers
-    # The functions behind torch.nn.functional take out=.
-    found: dict[str, str | None] = {
-        contender: f"{call[:-1]}, out={out})".replace("torch.nn.functional", "torch._C._nn")
-        for contender, call in calls.items()
-    }
+    found: dict[str, str | None] = {name: with_out(call, out) for name, call in calls.items()}
     if row.format.dtype.name not in HALVES and "accurate twin" not in calls:
         found["numba"] = LOOPS.get(row.name, calls.get("numpy"))
         numpy_name = calls.get("numpy", "").removeprefix("np.").partition("(")[0]

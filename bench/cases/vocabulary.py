@@ -8,40 +8,29 @@ from typing import Any
 import numpy as np
 from lanewise.cli.workloads import Shape, Workload, evaluate, workloads
 
-from bench.case import FLOATS, HALVES, Case, Ki, Mi, count, family
+from bench.case import FLOATS, HALVES, Case, Ki, Mi, count, family, with_out
 
 SIZES = [16 * Ki, Mi]
 # log1p(exp(-|a|)), which does not overflow.
 TAIL = "np.log1p(np.exp(np.negative(t := np.abs(a, OUT), out=t), out=t), out=t)"
 DENOMINATOR = "np.add(np.exp(t := np.negative(a, OUT), out=t), 1, out=t)"
-CUBIC = (
-    "np.multiply(t := np.square(a, OUT), 0.035677408136300125, out=t).__iadd__(0.7978845608028654)"
-)
+GELU_LINEAR = (2 / np.pi) ** 0.5
+GELU_CUBIC = 0.044715 * GELU_LINEAR
+CUBIC = f"(t := np.square(a, OUT)).__imul__({GELU_CUBIC}).__iadd__({GELU_LINEAR})"
 # Ways besides a library's own function of the same name. OUT is where out= goes.
 FORMULAS: dict[str, dict[str, list[str]]] = {
     "sigmoid": {"numpy": [f"np.divide(1, {DENOMINATOR}, out=t)"]},
-    "log_sigmoid": {
-        "numpy": [f"np.subtract(np.minimum(a, 0), {TAIL}, out=t)"],
-        "torch": ["torch._C._nn.log_sigmoid(a, OUT)"],
-    },
-    "softplus": {
-        "numpy": [f"np.add(np.maximum(a, 0), {TAIL}, out=t)", "np.logaddexp(a, 0, OUT)"],
-        "torch": ["torch._C._nn.softplus(a, OUT)"],
-    },
+    "log_sigmoid": {"numpy": [f"np.subtract(np.minimum(a, 0), {TAIL}, out=t)"]},
+    "softplus": {"numpy": [f"np.add(np.maximum(a, 0), {TAIL}, out=t)", "np.logaddexp(a, 0, OUT)"]},
     "silu": {
         "numpy": [f"np.divide(a, {DENOMINATOR}, out=t)"],
         "scipy": ["special.expit(a, OUT).__imul__(a)"],
-        "torch": ["torch._C._nn.silu(a, OUT)"],
     },
-    "gelu": {
-        "scipy": ["special.ndtr(a, OUT).__imul__(a)"],
-        "torch": ["torch._C._nn.gelu(a, OUT)"],
-    },
+    "gelu": {"scipy": ["special.ndtr(a, OUT).__imul__(a)"]},
     "gelu_tanh": {
-        "numpy": [f"np.tanh({CUBIC}.__imul__(a), out=t).__iadd__(1).__imul__(a).__imul__(0.5)"],
-        "torch": ["torch._C._nn.gelu(a, approximate='tanh', OUT)"],
+        "numpy": [f"np.tanh({CUBIC}.__imul__(a), out=t).__iadd__(1).__imul__(a).__imul__(0.5)"]
     },
-    "ndtr": {"torch": ["torch.special.ndtr(a, OUT)"]},
+    "ndtr": {},
     "logit": {"numpy": ["np.log(np.divide(a, t := np.subtract(1, a, OUT), out=t), out=t)"]},
     "logaddexp": {},
     "logaddexp2": {},
@@ -59,13 +48,13 @@ def data(workload: Workload, shape: Shape, into: bool) -> dict[str, Any]:
 
 def code(name: str, workload: Workload, into: bool) -> dict[str, list[str]]:
     calls = {"lanewise": workload.lanewise, **workload.peers}
-    ways = {contender: [f"{call[:-1]}, OUT)"] for contender, call in calls.items()}
+    ways = {contender: [with_out(call) if into else call] for contender, call in calls.items()}
     for contender, formulas in FORMULAS[name].items():
-        ways[contender] = list(dict.fromkeys([*ways.get(contender, []), *formulas]))
-    if name == "where":  # NumPy's takes no out=.
-        ways["numpy"] = ["np.copyto(out, np.where(c, a, b)) or out" if into else calls["numpy"]]
-    out = ", out=out" * into
-    return {contender: [way.replace(", OUT", out) for way in ways[contender]] for contender in ways}
+        own = [formula.replace(", OUT", ", out=out" * into) for formula in formulas]
+        ways[contender] = ways.get(contender, []) + own
+    if name == "where" and into:  # NumPy's takes no out=.
+        ways["numpy"] = ["np.copyto(out, np.where(c, a, b)) or out"]
+    return ways
 
 
 def cases() -> Iterator[Case]:

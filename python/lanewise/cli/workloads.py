@@ -175,6 +175,10 @@ def _plain(name: str, dtype: DType) -> Iterator[Workload]:
         yield from _arithmetic(name, dtype, workload)
     elif row and is_float:
         peers = _peer_calls([*row.peers.split(), *paths], arguments)
+        if row.torch_call:
+            path, options = row.torch_call
+            keywords = "".join(f", {key}={value!r}" for key, value in options.items())
+            peers["torch"] = f"torch.{path}({arguments}{keywords})"
         call = call.replace(")", f", dtype={dtype.name!r})") if name == "make_nan" else call
         ulps = row.bound_for("lanewise").limit + PEER_ULPS
         yield Workload(label, call, peers, partial(sample, row), ulps, row)
