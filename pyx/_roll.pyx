@@ -96,7 +96,7 @@ cdef inline int set_flat_shift(c.lw_roll *roll, given, ptrdiff_t size) except -1
     return 0
 
 
-cdef inline int read_shifts(c.lw_roll *roll, shift, axis, ptrdiff_t size) except -1:
+cdef int read_shifts(c.lw_roll *roll, shift, axis, ptrdiff_t size) except -1:
     cdef tuple shifts, axes
     if not is_sequence(shift):
         if axis is None:

@@ -5,40 +5,14 @@ from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 cdef extern from "numpy/arrayobject.h":
     void PyArray_ScalarAsCtype(object scalar, void *value)
 
-# What an argument is, as far as the choice of steps goes.
-cpdef enum Form:
-    ABSENT
-    ARRAY
-    REPEATED  # a small array that is broadcast many times, so that it pays to convert it first
-    SINGLE    # one value with a dtype, whatever its shape
-    NUMBER    # a Python number, which has no dtype of its own
-
-cdef enum:
-    INLINE_WORDS = 256
-
-cdef struct Argument:
-    PyArray *array    # for ARRAY and REPEATED, else NULL
-    PyObject *number  # for NUMBER, else NULL
-    c.lw_scalar value  # for SINGLE
-    uint8_t type, form
-    uint8_t parameter  # for an option, its index; 0 for an operand
-    uint8_t range      # 0, until a formula asks for it
-
-cdef struct Call:
-    PyObject *names  # of the parameters
-    bint takes_list  # of operands, as the first parameter
-    int variant
-    bint is_flat  # every array is a single value, or C-contiguous and of the call's shape
-    Argument *arguments
-    size_t count
-    PyObject *kept  # a list of the objects that were made for the call
-    void **heap     # the last block of a list
-    size_t words_used
-    int ndim
-    cnp.npy_intp shape[c.LW_MAX_DIMS]
-    uint64_t words[INLINE_WORDS]
-
 cdef object memmap = np.memmap
+
+
+cdef class Pending:
+    """An operand of more than one element that has a type and a shape, but no data yet."""
+
+    cdef object evaluated(self):
+        raise NotImplementedError
 
 
 cdef bint is_plain(given) noexcept:
@@ -66,7 +40,7 @@ cdef bint is_otherwise_plain(given, int depth) noexcept:
     return True
 
 
-cdef inline void begin_call(Call *call, names, int variant) noexcept:
+cdef void begin_call(Call *call, names, int variant) noexcept:
     call.names = <PyObject *>names
     call.takes_list = False
     call.variant = variant
@@ -76,7 +50,7 @@ cdef inline void begin_call(Call *call, names, int variant) noexcept:
     call.count = call.words_used = call.ndim = 0
 
 
-cdef inline void end_call(Call *call) noexcept:
+cdef void end_call(Call *call) noexcept:
     cdef void **block
     if call.kept != NULL:
         Py_DecRef(call.kept)
@@ -85,7 +59,7 @@ cdef inline void end_call(Call *call) noexcept:
         PyMem_Free(block)
 
 
-cdef inline void *reserve(Call *call, size_t size) except NULL:
+cdef void *reserve(Call *call, size_t size) except NULL:
     """Memory that lasts until the call ends."""
     cdef size_t first = call.words_used, words = (size + 7) // 8
     if first + words > INLINE_WORDS:
@@ -124,7 +98,7 @@ cdef inline Argument *add_absent(Call *call, int parameter) noexcept:
     cdef Argument *argument = &call.arguments[call.count]
     call.count += 1
     argument.array = NULL
-    argument.number = NULL
+    argument.number = argument.pending = NULL
     argument.type = c.LW_NONE
     argument.form = ABSENT
     argument.parameter = parameter
@@ -152,6 +126,11 @@ cdef inline int add_operand(Call *call, given, int parameter=0) except -1:
 cdef int set_other(Call *call, Argument *argument, given) except -1:
     if given is None:
         raise TypeError(f"{name_of(call, call.count - 1)} is None, expected an array or a number")
+    if isinstance(given, Pending):
+        argument.pending = <PyObject *>given
+        argument.type, argument.form = (<Pending>given).type, ARRAY
+        add_shape(call, (<Pending>given).dims, (<Pending>given).ndim)
+        return 0
     if isinstance(given, cnp.generic):
         argument.type = builtin_type_of(cnp.PyArray_DescrFromScalar(given))
         if argument.type != c.LW_NONE:

@@ -22,15 +22,11 @@ cpdef enum Range:
     EXTREME    # finite, and too large or too small to be a normal float32
     NEGATIVE = 128  # added if an integer is
 
+cdef uint64_t plans_made = 0
 cdef tuple RANGE_ENDS = (1, 7, 8, 15, 16, 24, 31, 32, 53, 63, 64)
 cdef uint8_t rounded_bits[65]
 for length in range(65):
     rounded_bits[length] = min([end for end in RANGE_ENDS if end >= length])
-
-cdef struct Conversion:
-    Py_ssize_t argument  # or -1 for a literal
-    int type, final_type, reading, side
-    c.lw_scalar literal
 
 
 cdef inline int summarised(c.lw_range *found, int type) noexcept:
@@ -92,20 +88,12 @@ cdef class CallPlan:
     `sources` has the index of the argument behind each input, or -1. A constant is `(argument,
     name, type, final type, reading, side, detail)`, where `detail` is the number if there is no
     argument, or the function that derives it. With no plan, the steps depend on the ranges of the
-    `inspected` arguments.
+    `inspected` arguments; with neither, there are no steps for such a call.
     """
-    cdef readonly Plan plan
-    cdef Py_ssize_t *sources
-    cdef size_t source_count
-    cdef Conversion *conversions
-    cdef list constants
-    # What it is for, in the words of `describe`.
-    cdef bytes signature
-    cdef const uint32_t *words  # of the signature
-    cdef size_t argument_count
-    cdef object literals
 
     def __cinit__(self, Plan plan, list sources, list constants):
+        global plans_made
+        self.serial = plans_made = plans_made + 1
         self.plan, self.constants, self.source_count = plan, constants, len(sources)
         self.sources = <Py_ssize_t *>allocate(len(sources), sizeof(Py_ssize_t))
         self.conversions = <Conversion *>allocate(len(constants), sizeof(Conversion))
@@ -125,7 +113,7 @@ cdef class CallPlan:
         PyMem_Free(self.sources)
         PyMem_Free(self.conversions)
 
-    cdef inline int read_constants(self, Call *call, c.lw_scalar *constants) except -1:
+    cdef int read_constants(self, Call *call, c.lw_scalar *constants) except -1:
         cdef Conversion *conversion
         cdef Argument *argument
         cdef c.lw_scalar *value
@@ -164,7 +152,7 @@ cdef class CallPlan:
             value[0] = from_double(NAN, type)
         return 0
 
-    cdef inline int read_inputs(self, Call *call, PyArray **arrays) except -1:
+    cdef int read_inputs(self, Call *call, PyArray **arrays) except -1:
         cdef Argument *argument
         cdef size_t index
         for index in range(self.source_count):
@@ -175,7 +163,7 @@ cdef class CallPlan:
             arrays[index] = argument.array
             if argument.form == REPEATED and argument.type != self.plan.ports[index].type:
                 arrays[index] = <PyArray *>keep(call, cast_array(
-                    call.variant, argument.array, argument.type, self.plan.ports[index].type
+                    call.variant, argument.array, self.plan.ports[index].type
                 ))
         return 0
 
@@ -210,17 +198,13 @@ cdef enum:
 @cython.final
 cdef class PlanCache:
     """One function's plans. `lower` makes one from a call's description."""
-    cdef list recent
-    cdef dict plans
-    cdef size_t kept_arguments
-    cdef object lower
 
     def __cinit__(self, lower):
         self.recent = [None] * RECENT_PLANS
         self.plans = {}
         self.lower = lower
 
-    cdef inline CallPlan find(self, Call *call, int dtype, literals):
+    cdef CallPlan find(self, Call *call, int dtype, literals):
         cdef uint32_t heading = call.variant | dtype << 8, digest = heading
         cdef size_t index
         for index in range(call.count):

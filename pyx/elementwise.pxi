@@ -1,24 +1,10 @@
 # An elementwise function: from its arguments to its results.
 
-cdef enum Role:  # of an option
-    SCALAR_OPTION, CLAMP, DTYPE, WHERE, LITERAL
-
-cdef struct Options:
-    PyObject *dtype     # of a new result, which may have either byte order; or NULL
-    int type
-    PyObject *literals  # a tuple of pairs of a name and a value, or None
-    Argument *where     # or NULL
-
 cdef tuple BOUND_NAMES = ("clamp's lower bound", "clamp's upper bound")
 
 
 cdef class Elementwise(Function):
     """`lower(variant, arguments, dtype, literals)` makes the CallPlan for a kind of call."""
-    cdef PlanCache plans
-    cdef Role roles[MAX_PARAMETERS]
-    cdef Py_ssize_t where_index
-    cdef bint dtype_from_out, can_fault
-    cdef object on_complex
 
     def __init__(self, declaration, operation, interop, lower):
         super().__init__(declaration, operation, interop)
@@ -43,135 +29,144 @@ cdef class Elementwise(Function):
                 self.parameters[index]: <object>arguments[index]
                 for index in range(1, self.last + 1)
             })
-        return self.apply(arguments, self.nin, arguments)
+        return apply(self, arguments, self.nin, arguments)
 
-    @cython.final
-    cdef object apply(self, PyObject **operands, size_t count, PyObject **arguments):
-        cdef Call call
-        cdef Options options
-        begin_call(&call, self.parameters, current_variant())
-        call.takes_list = operands != arguments
-        cdef c.lw_flags flags = c.lw_read_flags()
-        try:
-            chosen = self.prepare(&call, operands, count, arguments, &options)
-            return self.run(&call, chosen, &options, <object>arguments[self.last])
-        finally:
-            c.lw_restore_flags(flags)
-            end_call(&call)
 
-    @cython.final
-    cdef inline CallPlan prepare(self, Call *call, PyObject **operands, size_t count,
-                                 PyObject **arguments, Options *options):
-        """Read the arguments, and find their plan."""
-        cdef size_t index
-        # An option is at most two arguments, and with `where` each output is one too.
-        call.arguments = <Argument *>reserve(
-            call, (count + self.last - self.nin + 1 + self.nout) * sizeof(Argument)
-        )
-        for index in range(count):
-            if <object>operands[index] is None and self.required <= <Py_ssize_t>index < self.nin:
-                add_absent(call, 0)
-            else:
-                add_operand(call, <object>operands[index])
-        options[0] = Options(NULL, c.LW_NONE, <PyObject *>None, NULL)
-        for index in range(<size_t>self.nin, <size_t>self.last):
-            if arguments[index] != <PyObject *>None:
-                self.add_option(call, index, <object>arguments[index], options)
-        if self.dtype_from_out and options.dtype == NULL:
-            if cnp.PyArray_Check(<object>arguments[self.last]):
-                set_dtype(options, "out's dtype", array_dtype(<PyArray *>arguments[self.last]))
-        if not call.is_flat:
-            mark_repeated(call, count)
+cdef object apply(Elementwise function, PyObject **operands, size_t count, PyObject **arguments):
+    cdef Call call
+    cdef Options options
+    begin_call(&call, function.parameters, current_variant())
+    call.takes_list = operands != arguments
+    cdef c.lw_flags flags = c.lw_read_flags()
+    try:
+        chosen = prepare(function, &call, operands, count, arguments, &options)
+        return run_call(function, &call, chosen, &options, <object>arguments[function.last])
+    finally:
+        c.lw_restore_flags(flags)
+        end_call(&call)
 
-        cdef CallPlan chosen = self.plans.find(call, options.type, <object>options.literals)
-        while chosen.plan is None:
-            for index in range(chosen.source_count):
-                self.inspect(&call.arguments[chosen.sources[index]], options.where)
-            chosen = self.plans.find(call, options.type, <object>options.literals)
-        return chosen
 
-    @cython.final
-    cdef inline int inspect(self, Argument *argument, Argument *where) except -1:
-        argument.range = range_of(argument)
-        if self.can_fault and where != NULL and argument.range & NEGATIVE:
-            # What is left out cannot fault.
-            if where.array == NULL:
-                argument.range = argument.range if is_true(where) else 1
-            elif argument.array != NULL:
-                chosen = np.where(<object>where.array, <object>argument.array, 0)
-                argument.range = range_of_array(<PyArray *>chosen, argument.type)
-        return 0
+cdef inline bint is_optional(Function function, Py_ssize_t operand) noexcept:
+    return function.required <= operand < function.nin
 
-    @cython.final
-    cdef inline int add_option(self, Call *call, int index, given, Options *options) except -1:
-        cdef Role role = self.roles[index]
-        if role == CLAMP:
-            if type(given) is not tuple or len(<tuple>given) != 2:
-                given = <object>keep(call, as_bounds(given))
-            self.add_scalar(call, index, BOUND_NAMES[0], <object>PyTuple_GET_ITEM(given, 0))
-            self.add_scalar(call, index, BOUND_NAMES[1], <object>PyTuple_GET_ITEM(given, 1))
-        elif role == SCALAR_OPTION:
-            self.add_scalar(call, index, self.parameters[index], given)
-        elif role == DTYPE:
-            dtype = parse_dtype(given)
-            set_dtype(options, "dtype", <PyObject *>dtype)
-            if dtype is not given and dtype is not dtypes[options.type]:
-                keep(call, dtype)
-        elif role == LITERAL:
-            add_literal(call, self.parameters[index], given, options)
-        elif given is not True:
-            if isinstance(given, (int, list, tuple)):
-                given = <object>keep(call, np.asarray(given, bool))
-            add_operand(call, given, index)
-            options.where = &call.arguments[call.count - 1]
-        return 0
 
-    @cython.final
-    cdef inline int add_scalar(self, Call *call, int index, name, given) except -1:
-        cdef Argument *argument = add_absent(call, index)
-        if type(given) is float or type(given) is int:
-            set_number(argument, given)
-        elif given is not None:
-            number = python_number(name, given)
-            if number is None:
-                number = self.interop.number(name, given)
-            set_number(argument, <object>keep(call, number))
-        return 0
-
-    @cython.final
-    cdef inline object run(self, Call *call, CallPlan chosen, Options *options, out):
-        cdef Plan plan = chosen.plan
-        cdef size_t inputs = plan.plan.inputs
-        cdef c.lw_scalar *constants = <c.lw_scalar *>reserve(
-            call, (plan.constant_count + c.LW_MAX_CONSTANTS) * sizeof(c.lw_scalar)
-            + (inputs + self.nout) * sizeof(PyArray *)
-        )
-        cdef Binding binding = Binding(
-            <PyArray **>(constants + plan.constant_count + c.LW_MAX_CONSTANTS), constants, inputs,
-            0, True
-        )
-        chosen.read_constants(call, constants)
-        if self.nout == 1:
-            first = add_output(call, plan, &binding, inputs, options, out)
-            second = other = None
+cdef CallPlan prepare(Elementwise function, Call *call, PyObject **operands, size_t count,
+                      PyObject **arguments, Options *options):
+    """Read the arguments, and find their plan."""
+    cdef size_t index
+    # An option is at most two arguments, and with `where` each output is one too.
+    call.arguments = <Argument *>reserve(
+        call, (count + function.last - function.nin + 1 + function.nout) * sizeof(Argument)
+    )
+    for index in range(count):
+        if operands[index] == <PyObject *>None and is_optional(function, index):
+            add_absent(call, 0)
         else:
-            other = None
-            if out is not None:
-                out, other = as_pair(out)
-            first = add_output(call, plan, &binding, inputs, options, out)
-            second = add_output(call, plan, &binding, inputs + 1, options, other)
-            if out is None:
-                binding.first_given += 1
-            elif other is not None:
-                check_apart(out, other)
-        chosen.read_inputs(call, binding.arrays)
-        cdef int faults = run_plan(call, plan, &binding)
-        if faults:
-            report_faults(self.operation.name, faults)
-        if call.ndim == 0:
-            first = scalar_if_0d(first) if out is None else first
-            second = scalar_if_0d(second) if other is None and self.nout == 2 else second
-        return first if self.nout == 1 else (first, second)
+            add_operand(call, <object>operands[index])
+    options[0] = Options(NULL, c.LW_NONE, <PyObject *>None, NULL)
+    for index in range(<size_t>function.nin, <size_t>function.last):
+        if arguments[index] != <PyObject *>None:
+            add_option(function, call, index, <object>arguments[index], options)
+    if function.dtype_from_out and options.dtype == NULL:
+        if cnp.PyArray_Check(<object>arguments[function.last]):
+            set_dtype(options, "out's dtype", array_dtype(<PyArray *>arguments[function.last]))
+    if not call.is_flat:
+        mark_repeated(call, count)
+
+    cdef CallPlan chosen = function.plans.find(call, options.type, <object>options.literals)
+    while chosen.source_count > 0 and chosen.plan is None:
+        for index in range(chosen.source_count):
+            inspect(function, &call.arguments[chosen.sources[index]], options.where)
+        chosen = function.plans.find(call, options.type, <object>options.literals)
+    return chosen
+
+
+cdef inline int inspect(Elementwise function, Argument *argument, Argument *where) except -1:
+    if argument.pending != NULL:
+        computed = (<Pending>argument.pending).evaluated()
+        argument.array = <PyArray *>computed
+    argument.range = range_of(argument)
+    if function.can_fault and where != NULL and argument.range & NEGATIVE:
+        # What is left out cannot fault.
+        if where.array == NULL:
+            argument.range = argument.range if is_true(where) else 1
+        elif argument.array != NULL:
+            chosen = np.where(<object>where.array, <object>argument.array, 0)
+            argument.range = range_of_array(<PyArray *>chosen, argument.type)
+    return 0
+
+
+cdef inline int add_option(Elementwise function, Call *call, int index, given,
+                           Options *options) except -1:
+    cdef Role role = function.roles[index]
+    if role == CLAMP:
+        if type(given) is not tuple or len(<tuple>given) != 2:
+            given = <object>keep(call, as_bounds(given))
+        add_scalar(function, call, index, BOUND_NAMES[0], <object>PyTuple_GET_ITEM(given, 0))
+        add_scalar(function, call, index, BOUND_NAMES[1], <object>PyTuple_GET_ITEM(given, 1))
+    elif role == SCALAR_OPTION:
+        add_scalar(function, call, index, function.parameters[index], given)
+    elif role == DTYPE:
+        dtype = parse_dtype(given)
+        set_dtype(options, "dtype", <PyObject *>dtype)
+        if dtype is not given and dtype is not dtypes[options.type]:
+            keep(call, dtype)
+    elif role == LITERAL:
+        add_literal(call, function.parameters[index], given, options)
+    elif given is not True:
+        if isinstance(given, (int, list, tuple)):
+            given = <object>keep(call, np.asarray(given, bool))
+        add_operand(call, given, index)
+        options.where = &call.arguments[call.count - 1]
+    return 0
+
+
+cdef inline int add_scalar(Elementwise function, Call *call, int index, name, given) except -1:
+    cdef Argument *argument = add_absent(call, index)
+    if type(given) is float or type(given) is int:
+        set_number(argument, given)
+    elif given is not None:
+        number = python_number(name, given)
+        if number is None:
+            number = function.interop.number(name, given)
+        set_number(argument, <object>keep(call, number))
+    return 0
+
+
+cdef inline object run_call(Elementwise function, Call *call, CallPlan chosen, Options *options,
+                            out):
+    cdef Plan plan = chosen.plan
+    cdef size_t inputs = plan.plan.inputs
+    cdef c.lw_scalar *constants = <c.lw_scalar *>reserve(
+        call, (plan.constant_count + c.LW_MAX_CONSTANTS) * sizeof(c.lw_scalar)
+        + (inputs + function.nout) * sizeof(PyArray *)
+    )
+    cdef Binding binding = Binding(
+        <PyArray **>(constants + plan.constant_count + c.LW_MAX_CONSTANTS), NULL, constants,
+        inputs, 0, True
+    )
+    chosen.read_constants(call, constants)
+    if function.nout == 1:
+        first = add_output(call, plan, &binding, inputs, options, out)
+        second = other = None
+    else:
+        other = None
+        if out is not None:
+            out, other = as_pair(out)
+        first = add_output(call, plan, &binding, inputs, options, out)
+        second = add_output(call, plan, &binding, inputs + 1, options, other)
+        if out is None:
+            binding.first_given += 1
+        elif other is not None:
+            check_apart(out, other)
+    chosen.read_inputs(call, binding.arrays)
+    cdef int faults = run_plan(call, plan, &binding)
+    if faults:
+        report_faults(function.operation.name, faults)
+    if call.ndim == 0:
+        first = scalar_if_0d(first) if out is None else first
+        second = scalar_if_0d(second) if other is None and function.nout == 2 else second
+    return first if function.nout == 1 else (first, second)
 
 
 cdef inline object add_output(Call *call, Plan plan, Binding *binding, size_t port,
@@ -179,12 +174,16 @@ cdef inline object add_output(Call *call, Plan plan, Binding *binding, size_t po
     """Return `out`, checked, or a new array."""
     cdef int type = plan.ports[port].type
     cdef Argument *before
+    cdef bint reused
     if out is None:
         if options.where != NULL:
             raise TypeError("where is given without out, expected an array for the other elements")
         dtype = <object>options.dtype if options.type == type else dtypes[type]
-        out = new_output(call, dtype_of(type) if dtype is None else dtype)
-        binding.cold_outputs &= is_reused(out)
+        out = new_output(
+            call, dtype_of(type) if dtype is None else dtype, array_arguments(call), call.count,
+            &reused
+        )
+        binding.cold_outputs &= reused
     else:
         check_out(out, call.ndim, call.shape)
         if type_of_array(<PyArray *>out) != type:
@@ -198,14 +197,23 @@ cdef inline object add_output(Call *call, Plan plan, Binding *binding, size_t po
     return out
 
 
-cdef inline object new_output(Call *call, dtype):
+cdef inline PyArray **array_arguments(Call *call) except? NULL:
+    """Those whose layout the result follows; NULL where that is C order anyway."""
     if call.is_flat or call.ndim == 1:
-        return new_array(dtype, call.ndim, call.shape, NULL)
+        return NULL
     cdef PyArray **arrays = <PyArray **>reserve(call, call.count * sizeof(PyArray *))
     cdef size_t index
     for index in range(call.count):
         arrays[index] = call.arguments[index].array
-    return new_array_like_inputs(dtype, call.ndim, call.shape, arrays, call.count)
+    return arrays
+
+
+cdef object new_output(Call *call, dtype, PyArray **inputs, size_t count, bint *reused):
+    if call.is_flat or call.ndim == 1:
+        return new_result(dtype, call.ndim, call.shape, reused)
+    result = new_array_like_inputs(dtype, call.ndim, call.shape, inputs, count)
+    reused[0] = is_reused(result)
+    return result
 
 
 cdef inline int set_dtype(Options *options, name, PyObject *dtype) except -1:

@@ -37,5 +37,5 @@ cdef class Fold(Elementwise):
         cdef PyObject **operands = PySequence_Fast_ITEMS(arrays)
         if (are_plain(operands, len(arrays)) and is_plain(<object>arguments[self.last])
                 and not stands_for_missing(<object>arguments[1])):
-            return self.apply(operands, len(arrays), arguments)
+            return apply(self, operands, len(arrays), arguments)
         return self.delegate(arguments)

@@ -16,6 +16,13 @@ cdef extern from "Python.h":
     object PyVectorcall_Call(object callable, object args, object keywords)
 
 
+cdef class Tracer:
+    """An object that takes over any call that it is an argument of."""
+
+    cdef object take(self, Function function, PyObject **arguments):
+        raise NotImplementedError
+
+
 cdef class Function:
     """A public function. It takes its parameters from `declaration`, a Python function whose last
     one is `out`, and whose arrays are the positional-only ones, or else the first. An argument that
@@ -63,6 +70,12 @@ cdef class Function:
 
     @cython.final
     cdef object delegate(self, PyObject **arguments):
+        cdef Py_ssize_t index
+        for index in range(self.last + 1):
+            given = <object>arguments[index]
+            for item in <tuple>given if type(given) is tuple else (given,):
+                if isinstance(item, Tracer):
+                    return (<Tracer>item).take(self, arguments)
         return self.interop.call(self, [<object>arguments[i] for i in range(self.last + 1)])
 
 

@@ -4,15 +4,6 @@ cdef enum:
     # So many inputs have a buffer to themselves, where a broadcast one stays from tile to tile.
     UNSHARED_INPUTS = 24
 
-cdef struct Lifetime:
-    Py_ssize_t last_step  # the last that reads the value, or else the one that makes it
-    Py_ssize_t slot       # or -1, until it has one
-
-cdef struct Port:  # an input or an output
-    int type, size
-    Py_ssize_t step      # the last that reads an input, or -1; the one that makes an output
-    Py_ssize_t constant  # the one that an input is in every lane, or -1 for an array
-
 
 cdef void *allocate(size_t count, size_t size) except NULL:
     cdef void *memory = PyMem_Calloc(count + 1, size)
@@ -56,11 +47,6 @@ cdef class Plan:
     is -1 for an array. A step is `(kernel, inputs, outputs, first_constant, row_forms)`. A result
     is `(type, value)`, and each is another output of a step.
     """
-    cdef c.lw_plan plan
-    cdef Port *ports
-    cdef c.lw_place *places
-    cdef readonly list inputs, steps, results
-    cdef readonly size_t constant_count
 
     def __cinit__(self, list inputs, list steps, list results, size_t constant_count):
         self.inputs, self.steps, self.results = inputs, steps, results

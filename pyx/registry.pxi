@@ -57,9 +57,7 @@ cdef class KernelTable:
         """The kernel for a type, or None."""
         if type >= c.LW_TYPE_COUNT or variant >= MAX_VARIANTS or not self.kernels[variant][type]:
             return None
-        cdef Kernel found = Kernel.__new__(Kernel)
-        found.kernel = self.kernels[variant][type]
-        return found
+        return wrapped(self.kernels[variant][type])
 
 
 cdef dict tables = {}
@@ -89,6 +87,18 @@ cdef void list_kernels() except *:
 
 cdef const c.lw_kernel *listed(str name, int variant, int type) except NULL:
     return (<KernelTable>tables[name]).kernels[variant][type]
+
+
+cdef Kernel wrapped(const c.lw_kernel *kernel):
+    cdef Kernel made = Kernel.__new__(Kernel)
+    made.kernel = kernel
+    return made
+
+
+cdef Kernel copy_kernel(int variant, int type):
+    """It keeps the bits, those of a bool too."""
+    type = max(type, <int>c.LW_U8)
+    return wrapped(casts[variant][type][type])
 
 
 cdef void note_the_runtimes_kernels(int variant) except *:

@@ -9,12 +9,6 @@ cdef extern from "numpy/ufuncobject.h":
 
 cdef str NO_SCRATCH = "no room for this thread's scratch memory"
 
-cdef struct Binding:
-    PyArray **arrays
-    const c.lw_scalar *constants
-    size_t first_given, given  # these outputs are the caller's, and may overlap the inputs
-    bint cold_outputs
-
 
 cdef object compact(array):
     """What a view repeats by broadcasting, once."""
@@ -24,7 +18,7 @@ cdef object compact(array):
 cdef object copied(array):
     cdef bint reused
     copy = new_result_like(<PyArray *>array, array.dtype, &reused)
-    cnp.PyArray_CopyInto(copy, array)
+    copy_into(copy, array)
     return copy
 
 
@@ -49,10 +43,10 @@ cdef inline list separate(Call *call, Plan plan, Binding *binding, c.lw_operand 
             found = overlap_through(
                 None if images is None else images[input], binding.arrays[input], out, written
             )
-            if found == SAME_VIEW:
+            if found == SAME_VIEW and operands[input].offsets == NULL:
                 binding.cold_outputs = False
                 operands[output].deferred |= plan.ports[input].step > plan.ports[output].step
-            elif found == PARTIAL:
+            elif found != APART:
                 clashes = clashes or []
                 clashes.append(input)
         if clashes is not None:
@@ -99,7 +93,7 @@ cdef inline int run_program(c.lw_program *program) except -1:
     return 0
 
 
-cdef inline int run_plan(Call *call, Plan plan, Binding *binding) except -1:
+cdef int run_plan(Call *call, Plan plan, Binding *binding) except -1:
     """Run it on the call's shape, and return the faults that its kernels report."""
     cdef size_t size = element_count(call.shape, call.ndim)
     cdef unsigned faults = 0
@@ -176,6 +170,10 @@ cdef int run_tiles(Call *call, Plan plan, Binding *binding, size_t size) except 
         operands[index].size = plan.ports[index].size
         operands[index].deferred = False
         operands[index].offsets = NULL
+        if binding.offsets != NULL and index < plan.plan.inputs and binding.offsets[index] != NULL:
+            operands[index].offsets = <ptrdiff_t *>reserve(call, call.ndim * sizeof(ptrdiff_t))
+            for dim in range(call.ndim):
+                operands[index].offsets[dim] = binding.offsets[index][dim]
     cdef list detours = separate(call, plan, binding, operands) if binding.given else None
     for index in range(count):
         if binding.arrays[index] != NULL:
@@ -195,7 +193,7 @@ cdef int run_tiles(Call *call, Plan plan, Binding *binding, size_t size) except 
     run_program(&program)
     if detours is not None:
         for out, stand_in in detours:
-            cnp.PyArray_CopyInto(out, stand_in)
+            copy_into(out, stand_in)
     return program.faults
 
 
@@ -211,27 +209,36 @@ cdef int report_faults(str name, int faults) except -1:
 cdef dict cast_plans = {}
 
 
-cdef object cast_array(int variant, PyArray *array, int source, int target):
-    cdef Kernel kernel
+cdef int convert_into(int variant, PyArray *result, PyArray *array) except -1:
+    """For arrays of one shape that do not overlap."""
+    cdef int source = type_of_array(array), target = type_of_array(result)
     key = variant, source, target
     if key not in cast_plans:
-        kernel = Kernel.__new__(Kernel)
-        kernel.kernel = casts[variant][source][target]
+        kernel = (copy_kernel(variant, source) if source == target
+                  else wrapped(casts[variant][source][target]))
         cast_plans[key] = Plan([(source, -1)], [(kernel, (0,), (1,), 0, ())], [(target, 1)], 0)
-    cdef bint reused
-    result = new_result_like(array, dtype_of(target), &reused)
     cdef PyArray *arrays[2]
     cdef c.lw_scalar no_constants[c.LW_MAX_CONSTANTS]
-    arrays[:] = [array, <PyArray *>result]
-    cdef Binding binding = Binding(&arrays[0], &no_constants[0], 0, 0, False)
+    arrays[:] = [array, result]
+    cdef Binding binding = Binding(&arrays[0], NULL, &no_constants[0], 0, 0, False)
     cdef Call call
     begin_call(&call, None, variant)
     try:
         add_shape(&call, array_shape(array), array_ndim(array))
-        call.is_flat = is_contiguous(array)
-        run_plan(&call, <Plan>cast_plans[key], &binding)
+        call.is_flat = is_contiguous(array) and is_contiguous(result)
+        return run_plan(&call, <Plan>cast_plans[key], &binding)
     finally:
         end_call(&call)
+
+
+cdef int copy_into(result, array) except -1:
+    return convert_into(current_variant(), <PyArray *>result, <PyArray *>array)
+
+
+cdef object cast_array(int variant, PyArray *array, int type):
+    cdef bint reused
+    result = new_result_like(array, dtype_of(type), &reused)
+    convert_into(variant, <PyArray *>result, array)
     return result
 
 

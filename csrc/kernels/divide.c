@@ -10,7 +10,8 @@ typedef enum { QUOTIENT = 1, REMAINDER = 2, BOTH = 3 } results;
 // The idle lanes of a tail hold anything, so they are left out.
 INLINE void report_where(position at, mask faulty, unsigned fault) {
   if (!UNLIKELY(v_any(faulty))) return;
-  const mask counted = faulty & v_lt(PER_LANE(vec, i), splat(at.count));
+  const vec index = PER_LANE(vec, i);  // GCC 11 rejects its pragma inside v_lt's arguments
+  const mask counted = faulty & v_lt(index, splat(at.count));
   if (v_any(counted)) lw_report(at.args, fault);
 }
 

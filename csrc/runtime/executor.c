@@ -383,6 +383,7 @@ static void run_tiles(void *context, lw_queue *queue) {
 // A single kernel on contiguous arrays needs no tiles.
 static inline bool is_flat(const lw_program *program) {
   if (program->ndim != 1 || program->plan->step_count != 1) return false;
+  if (program->plan->temporaries > 0) return false;  // a second result that nobody wants
   for (size_t i = 0; i < lw_operand_count(program); i++) {
     const lw_operand *operand = &program->operands[i];
     if (operand->swapped || operand->offsets) return false;

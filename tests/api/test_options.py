@@ -29,7 +29,7 @@ BUILT_IN = [np.dtype(bool), *(dtype for dtype in NUMERIC if dtype != BFLOAT16)]
 def test_dtype_is_numpys(name):
     ours, theirs = getattr(lw, name), getattr(np, name)
     for source, dtype in product(BUILT_IN, BUILT_IN[1:]):
-        x = np.array([True, False]) if source == bool else edge_values(source)
+        x = np.array([True, False]) if source.kind == "b" else edge_values(source)
         for others in [(x[::-1],), (x[-1],), (3,), (2.5,)] if theirs.nin == 2 else [()]:
             try:
                 expected = theirs(x, *others, dtype=dtype)

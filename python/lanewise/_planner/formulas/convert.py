@@ -16,6 +16,7 @@ from lanewise._planner.values import Argument, Value, is_constant
 
 # By the result's type. The float64 kernels serve every type that float32 does not hold.
 _KERNEL_RESULTS = [Type.U8, Type.I8, Type.U16, Type.I16, Type.F16, Type.BF16, Type.F32, Type.F64]
+_TRUNC = Kernels("trunc")
 _WITH_ARRAYS = {type: Kernels(f"affine_{type.short_name}") for type in _KERNEL_RESULTS}
 _WITH_CONSTANTS = {type: Kernels(f"affinec_{type.short_name}") for type in _KERNEL_RESULTS}
 
@@ -26,6 +27,18 @@ def cast(type: Type, x: Argument, nan: Argument | None = None) -> Value:
     if nan is None or not value.type.is_float:
         return result
     return select(isnan(value), read(nan, type, Reading.EXACTLY), result)
+
+
+def astype(type: Type, x: Argument) -> Value:
+    """As NumPy converts: floats are truncated, and integers wrap."""
+    value = steps.cast(x, own_type(x))
+    if value.type.is_float and type.is_integer:
+        # NumPy leaves the values outside the type to the CPU, which goes through a wider one.
+        wide = Type.I32 if type.size <= 2 else Type.I64 if type is Type.U32 else type
+        value = steps.cast(_TRUNC(value), wide)
+    elif type is Type.BF16:  # ml_dtypes rounds twice
+        value = steps.cast(value, Type.F32)
+    return steps.convert(value, type)
 
 
 def affine(

@@ -1,0 +1,107 @@
+"""Lazy arrays inside other objects: putting them in for a call, and taking them out after it."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from lanewise import _fuse
+from lanewise._fuse import Lazy, Trace
+
+# A long list is taken to hold arrays only if one of its first items does.
+_SAMPLED_ITEMS = 8
+_DEEPEST = 4
+
+# The caller's list or dict, the function's copy of it, and that copy's items at the start.
+Copied = tuple[Any, Any, list[Any]]
+
+
+def _holds_arrays(given: Any, depth: int = 0) -> bool:
+    if isinstance(given, np.ndarray):
+        return True
+    if depth == _DEEPEST or not (type(given) in (list, dict) or isinstance(given, tuple)):
+        return False
+    items = given.values() if type(given) is dict else islice(given, _SAMPLED_ITEMS)
+    return any(_holds_arrays(item, depth + 1) for item in items)
+
+
+def _items(container: Any) -> list[Any]:
+    return [*container, *container.values()] if type(container) is dict else list(container)
+
+
+def _like(model: tuple[Any, ...], items: list[Any]) -> Any:
+    return model._make(items) if hasattr(model, "_make") else tuple(items)
+
+
+def _is_rebuildable(given: Any) -> bool:
+    return type(given) is tuple or (isinstance(given, tuple) and hasattr(given, "_make"))
+
+
+def as_argument(trace: Trace, given: Any, copies: list[Copied]) -> Any:
+    """The arrays in a tuple, a list or a dict are arguments too."""
+    if not (type(given) in (list, dict) or _is_rebuildable(given)) or not _holds_arrays(given):
+        return given
+    if isinstance(given, tuple):
+        return _like(given, [_fuse.argument(trace, item, copies) for item in given])
+    for original, copy, _ in copies:
+        if original is given:
+            return copy
+    copy = type(given)()
+    copies.append((given, copy, at_start := []))
+    if type(given) is dict:
+        copy.update({key: _fuse.argument(trace, item, copies) for key, item in given.items()})
+    else:
+        copy.extend([_fuse.argument(trace, item, copies) for item in given])
+    at_start += _items(copy)
+    return copy
+
+
+def cleaned(trace: Trace, result: Any, args: tuple[Any, ...], copies: list[Copied]) -> Any:
+    """Put plain arrays in place of the lazy ones that the result and the arguments hold."""
+    done = {id(copy): original for original, copy, _ in copies}
+
+    def clean(given: Any, depth: int) -> Any:
+        if type(given) is Lazy:
+            return _fuse.escape(given) if _fuse.trace_of(given) is trace else given
+        if id(given) in done or depth > _DEEPEST:
+            return done.get(id(given), given)
+        if _is_rebuildable(given):
+            items = [clean(item, depth + 1) for item in given]
+            return given if all(map(_same, items, given)) else _like(given, items)
+        done[id(given)] = given
+        if isinstance(given, list):
+            clean_in_place(given, enumerate(given), depth)
+        elif isinstance(given, dict):
+            clean_in_place(given, given.items(), depth)
+        elif type(getattr(given, "__dict__", None)) is dict and not callable(given):
+            clean_in_place(vars(given), vars(given).items(), depth)
+        return given
+
+    def clean_in_place(container: Any, pairs: Any, depth: int) -> None:
+        for key, item in list(pairs):
+            if (plain := clean(item, depth + 1)) is not item:
+                container[key] = plain
+
+    for original, copy, at_start in copies:
+        items = _items(copy)
+        if len(items) != len(at_start) or not all(map(_same, items, at_start)):
+            original.clear()
+            if type(original) is dict:
+                original.update({key: clean(item, 0) for key, item in copy.items()})
+            else:
+                original.extend([clean(item, 0) for item in copy])
+    result = clean(result, 0)
+    for _, copy, at_start in copies:
+        copy.clear()
+        at_start.clear()
+    items = []
+    if _fuse.lazy_count(trace) > 0:
+        for given in args:
+            clean(given, 0)
+    return result
+
+
+def _same(a: Any, b: Any) -> bool:
+    return a is b
