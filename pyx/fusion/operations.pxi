@@ -238,6 +238,8 @@ cdef object record_roll(Lazy lazy, shift, axis):
     cdef Trace trace = lazy.trace
     cdef Node source = lazy.node
     cdef c.lw_roll roll
+    cdef c.lw_roll_dim dims[c.LW_ROLL_DIMS]
+    roll.dims = dims
     cdef int back, ndim = source.ndim
     if source.shape.size <= 1:
         return None
