@@ -28,7 +28,8 @@ cdef class Fold(Elementwise):
                     f"arrays is of type {type(given).__name__}, expected an iterable of arrays"
                 )
             if not isinstance(given, COLLECTIONS):
-                given = _iterables.condensed(self, given, <object>arguments[1])
+                options = [<object>arguments[index] for index in range(1, self.last + 1)]
+                return _iterables.folded(self, given, dict(zip(self.parameters[1:], options)))
         # A tuple of our own keeps the arrays alive, whatever other threads do to a list.
         arrays = tuple(given)
         if not arrays:

@@ -29,9 +29,9 @@ def _field_bytes(dtype: np.dtype[Any], offset: int) -> Iterator[tuple[int, int]]
 
 
 def reorder_bytes(array: np.ndarray[Any, Any], held: np.dtype[Any]) -> None:
-    """Mend an array whose bytes are those of dtype `held`. Each field may have its own order."""
-    if held.base.names is not None and held.base.kind == "V":
-        for name in held.base.names:
-            reorder_bytes(array[name], held.base[name])
-    elif array.dtype != held.base:
+    """Mend an array whose bytes are those of dtype `held`."""
+    if held.kind == "V" and held.names is not None:
+        # Each field has its own order, and fields that share bytes must not be swapped twice.
+        array[...] = array.view(held).copy()
+    else:
         array.byteswap(inplace=True)

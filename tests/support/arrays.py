@@ -29,7 +29,8 @@ def random_values(rng, shape, dtype):
     """A mix of small numbers, arbitrary bits and the dtype's edges."""
     size = int(np.prod(shape))
     if dtype.kind == "b":
-        return rng.integers(2, size=size).astype(bool).reshape(shape)
+        true = rng.integers(1, pick(rng, [2, 256]), size, np.uint8)  # any byte but 0 is True
+        return (true * rng.integers(2, size=size, dtype=np.uint8)).view(bool).reshape(shape)
     bits = rng.integers(256, size=size * dtype.itemsize, dtype=np.uint8).view(dtype)
     small = rng.uniform(0 if dtype.kind == "u" else -20, 20, size).astype(dtype)
     edges = edge_values(dtype)
@@ -60,18 +61,36 @@ def broadcastable(rng, shape):
 
 
 def relaid(rng, x):
-    """The same values in a random layout: permuted, stepped, cropped, unaligned, byte-swapped."""
+    """The same values in a random layout: permuted, stepped, cropped, unaligned, byte-swapped,
+    or a field of wider records.
+    """
     order = rng.permutation(x.ndim) if rng.random() < 0.35 else np.arange(x.ndim)
     steps = [pick(rng, [-1, 2, 3, 4, -2, 5]) if rng.random() < 0.2 else 1 for _ in x.shape]
     outer = [x.shape[axis] * abs(steps[axis]) + (rng.random() < 0.15) for axis in order]
     dtype = x.dtype.newbyteorder() if x.dtype != BFLOAT16 and rng.random() < 0.1 else x.dtype
     offset = rng.integers(64) if rng.random() < 0.2 else 0
-    memory = np.zeros(offset + int(np.prod(outer)) * x.itemsize, np.uint8)
-    view = np.ndarray(outer, dtype, memory, offset).transpose(np.argsort(order))
+    before, after = rng.integers(6, size=2).tolist() if rng.random() < 0.1 else (0, 0)
+    size = before + x.itemsize + after
+    record = np.dtype({"names": ["x"], "formats": [dtype], "offsets": [before], "itemsize": size})
+    memory = np.zeros(offset + int(np.prod(outer)) * size, np.uint8)
+    view = np.ndarray(outer, record, memory, offset)["x"].transpose(np.argsort(order))
     view = view[(*(slice(None, None, step) for step in steps), ...)]
     view = view[(*(slice(length) for length in x.shape), ...)]
-    view[...] = x
+    if dtype.kind == "b":  # NumPy would store each True as 1
+        view.view(np.uint8)[...] = x.view(np.uint8)
+    else:
+        view[...] = x
     return view
+
+
+def randomly_strided(rng, shape, dtype):
+    """Zeros with any small strides, and whether two of the elements share a byte."""
+    unit = pick(rng, [1, dtype.itemsize, dtype.itemsize])
+    strides = rng.integers(-12, 13, len(shape)) * unit
+    places = np.tensordot(strides, np.indices(shape), 1).ravel()
+    memory = np.zeros(np.ptp(places) + dtype.itemsize, np.uint8)
+    array = np.ndarray(shape, dtype, memory, -places.min(), strides.tolist())
+    return array, bool((np.diff(np.sort(places)) < dtype.itemsize).any())
 
 
 def random_array(rng, shape, dtype):
@@ -83,6 +102,8 @@ def assert_same(actual, expected, context=""):
     assert isinstance(actual, np.ndarray | np.generic), context
     actual, expected = np.asarray(actual), np.asarray(expected)
     assert (actual.shape, actual.dtype.name) == (expected.shape, expected.dtype.name), context
+    if expected.dtype == bool:  # Only the expected True may be stored as any byte.
+        actual, expected = actual.view(np.uint8), (expected.view(np.uint8) != 0).astype(np.uint8)
     actual, expected = (x.astype(x.dtype.name, order="C").ravel() for x in (actual, expected))
     bits = f"u{actual.itemsize}"
     with np.errstate(invalid="ignore"):
