@@ -6,7 +6,7 @@ folded into each other, and a last call on what is left gives what a list of the
 
 import math
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import eq
 from typing import Any, NamedTuple
 
@@ -36,7 +36,7 @@ class _Fold:
     def __init__(self, function: Callable[..., Any], skip: Any) -> None:
         self.function, self.skip = function, skip
         self.count = 0
-        self.best: dict[Hashable, _Item] = {}
+        self.best: dict[object, _Item] = {}
         self.numbers: list[_Item] = []
         self.shapes: set[tuple[int, ...]] = set()
 
@@ -83,7 +83,7 @@ class _Fold:
                 self.call([*arrays, item])
             self.shapes.add(item.value.shape)
 
-    def _join(self, type_: Hashable, item: _Item) -> None:
+    def _join(self, type_: object, item: _Item) -> None:
         best = self.best[type_]
         in_place = type(best.value) is np.ndarray and best.value.shape == item.value.shape
         out = best.value if in_place else None
@@ -103,7 +103,7 @@ def _dtype_of(value: Any) -> Any:
     return getattr(value, names[0]) if names else None
 
 
-def _type_of(value: Any) -> Hashable:
+def _type_of(value: Any) -> object:
     dtype = _dtype_of(value)
     return type(value), repr(getattr(value, "dtypes", None)) if dtype is None else dtype
 
@@ -113,7 +113,7 @@ def _deciding(numbers: list[_Item], skip: Any) -> list[_Item]:
     if np.ndim(skip) == 0:
         skip = np.asarray(skip).item()
     skipped = _as_each_type(skip) if isinstance(skip, int | float) else None
-    groups: dict[Hashable, list[_Item]] = {}
+    groups: dict[object, list[_Item]] = {}
     for item in numbers:
         x = item.value
         is_skipped = skipped and tuple(map(eq, _as_each_type(x), skipped))
