@@ -136,33 +136,24 @@ def _select(trace: Trace, condlist: Any, choicelist: Any, default: Any = 0) -> A
         return None
     if not all(isinstance(x, np.ndarray) and x.dtype == bool and x.ndim for x in condlist):
         return None
-    if not all(x.__class__ is np.ndarray or np.isscalar(x) for x in choices):
+    if not all(x.__class__ is np.ndarray or isinstance(x, int | float | np.number) for x in choices):
         return None
-    # NumPy converts the choices to their common dtype in its own way, which numbers show.
-    samples = [np.zeros(1, x.dtype) if isinstance(x, np.ndarray) else x for x in choices]
-
-    def chosen(k: int) -> Any:
-        return np.select(
-            [np.array([k == j]) for j in range(len(condlist))], samples[:-1], samples[-1]
-        )
-
-    dtype = chosen(0).dtype
-    converted = [
-        x.astype(dtype, copy=False)
-        if isinstance(x, np.ndarray)
-        else _number_in(x, dtype, chosen, k)
-        for k, x in enumerate(choices)
-    ]
+    dtype = np.result_type(*(x.dtype if isinstance(x, np.ndarray) else x for x in choices))
+    converted = []
+    for x in choices:
+        given = x if isinstance(x, np.ndarray) else np.asarray(x)
+        if given.dtype != dtype:
+            if not np.can_cast(given.dtype, dtype, "same_kind"):
+                return None
+            with np.errstate(all="ignore"):
+                given = given.astype(dtype)
+        converted.append(given)
     result = converted.pop()
     for condition, choice in reversed(list(zip(condlist, converted, strict=True))):
         result = _record(trace, np.where, condition, choice, result)
         if result is None:
             return None
     return result
-
-
-def _number_in(number: Any, dtype: Any, chosen: Callable[[int], Any], k: int) -> Any:
-    return dtype.type(number) if dtype == np.float64 else chosen(k)[0]
 
 
 def _stack(trace: Trace, arrays: Any, axis: int = 0) -> Any:
