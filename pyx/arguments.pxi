@@ -120,17 +120,17 @@ cdef inline int add_operand(Call *call, given, int parameter=0) except -1:
     if type(given) is float or type(given) is int or type(given) is bool:
         set_number(argument, given)
         return 0
+    if Py_TYPE(given).tp_base == <PyTypeObject *>Pending:
+        argument.pending = <PyObject *>given
+        argument.type, argument.form = (<Pending>given).type, ARRAY
+        add_shape(call, (<Pending>given).dims, (<Pending>given).ndim)
+        return 0
     return set_other(call, argument, given)
 
 
 cdef int set_other(Call *call, Argument *argument, given) except -1:
     if given is None:
         raise TypeError(f"{name_of(call, call.count - 1)} is None, expected an array or a number")
-    if isinstance(given, Pending):
-        argument.pending = <PyObject *>given
-        argument.type, argument.form = (<Pending>given).type, ARRAY
-        add_shape(call, (<Pending>given).dims, (<Pending>given).ndim)
-        return 0
     if isinstance(given, cnp.generic):
         argument.type = builtin_type_of(cnp.PyArray_DescrFromScalar(given))
         if argument.type != c.LW_NONE:

@@ -2,6 +2,7 @@
 
 cdef enum:
     MOST_KEPT_FORMULAS = 512
+    RECENT_FORMULAS = 64
     MOST_KEPT_STEPS = 50_000
 
 # Generating code takes about this long, so a formula gets it once it has run for as long.
@@ -25,6 +26,7 @@ cdef class Formula:
     cdef readonly Plan steps, plan
     cdef readonly int variant
     cdef readonly str refusal
+    cdef bytes structure  # what it is found by
     cdef bint is_final
     cdef double seconds
 
@@ -39,12 +41,14 @@ cdef class Formula:
 
 
 cdef dict formulas = {}
+cdef list recent_formulas = [None] * RECENT_FORMULAS
 cdef size_t kept_steps = 0
 
 
 def forget_formulas():
     global kept_steps
     formulas.clear()
+    recent_formulas[:] = [None] * RECENT_FORMULAS
     kept_steps = 0
 
 
@@ -52,9 +56,10 @@ cdef Formula keep_formula(bytes key, Plan plan, int variant):
     global kept_steps
     cdef Formula formula = Formula.__new__(Formula)
     formula.steps = formula.plan = plan
-    formula.variant = variant
+    formula.variant, formula.structure = variant, key
     while formulas and (len(formulas) >= MOST_KEPT_FORMULAS or kept_steps > MOST_KEPT_STEPS):
         kept_steps -= (<Formula>formulas.pop(next(iter(formulas)))).steps.plan.step_count
+        recent_formulas[:] = [None] * RECENT_FORMULAS
     formulas[key] = formula
     kept_steps += plan.plan.step_count
     return formula
@@ -62,9 +67,9 @@ cdef Formula keep_formula(bytes key, Plan plan, int variant):
 
 cdef Plan joined(list leaves, list nodes, list outputs, int variant):
     """The leaves are numbered from 0, and then the nodes. Constants follow the nodes' order."""
-    cdef Node node, input
+    cdef Node node
     cdef Plan own
-    cdef Py_ssize_t constant_count = 0, index, value
+    cdef Py_ssize_t constant_count = 0, next_input, index, value
     cdef list inputs = [((<Node>leaf).type, -1) for leaf in leaves]
     for node in nodes:
         if node.call_plan is not None:
@@ -85,9 +90,14 @@ cdef Plan joined(list leaves, list nodes, list outputs, int variant):
             continue
         own = node.call_plan.plan
         values = []
-        for input in node.inputs:
-            values.append(next_constant_input if input is None else value_of[input.number])
-            next_constant_input += input is None
+        next_input = 0
+        for index in range(len(own.inputs)):
+            if own.ports[index].constant >= 0:
+                values.append(next_constant_input)
+                next_constant_input += 1
+            else:
+                values.append(value_of[(<Node>node.inputs[next_input]).number])
+                next_input += 1
         for kernel, read, made, index, row_forms in own.steps:
             read = tuple([values[value] for value in read])
             key = None if kernel.kernel.constants[0] else (<size_t>kernel.kernel, read)

@@ -1,4 +1,5 @@
 # Calling a function on lazy arrays, and what lanewise._fusion may do with those.
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 cdef enum:
     # The same array is the same lazy one among so many arguments.
@@ -26,19 +27,26 @@ cpdef object call_traced(function, tuple args, dict keywords, list log):
 
     trace = Trace.__new__(Trace, log)
     cdef list containers = []
-    lazy_args = tuple([as_argument(trace, given, containers) for given in args])
+    cdef tuple lazy_args = PyTuple_New(len(args))
+    cdef Py_ssize_t index
+    for index in range(len(args)):
+        given = as_argument(trace, args[index], containers)
+        Py_INCREF(given)
+        PyTuple_SET_ITEM(lazy_args, index, given)
     if keywords:
         keywords = {name: as_argument(trace, given, containers) for name, given in keywords.items()}
     result = None
+    cdef c.lw_flags flags = c.lw_read_flags()
     try:
         result = function(*lazy_args, **keywords) if keywords else function(*lazy_args)
     finally:
         try:
             evaluate_all(trace)
         finally:
+            c.lw_restore_flags(flags)
             trace.is_closed = True
             trace.arguments.clear()
-            lazy_args = keywords = None
+            lazy_args = keywords = given = None
             result = without_lazies(trace, result)
             if containers or trace.lazy_count > 0:
                 result = hooks.cleaned(trace, result, args, containers)

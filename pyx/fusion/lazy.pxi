@@ -92,8 +92,8 @@ cdef class Lazy(Operators):
 
     def __array_ufunc__(self, ufunc, method, *inputs, **keywords):
         twin = twin_of(ufunc) if method == "__call__" and not self.trace.is_closed else None
-        if twin is not None and len(keywords) == ("out" in keywords):
-            out = keywords.get("out")
+        if twin is not None and (not keywords or len(keywords) == 1 and "out" in keywords):
+            out = keywords["out"] if keywords else None
             recorded = record_positional(
                 self.trace, <Elementwise>twin, PySequence_Fast_ITEMS(inputs), len(inputs)
             )

@@ -1,7 +1,16 @@
 # The values of a trace.
 
 cdef enum:
-    INLINE_CONSTANTS = 4
+    INLINE_DIMS = 6
+    INLINE_INPUTS = 3
+    INLINE_CONSTANTS = 2
+
+
+cdef inline void *room_for(size_t count, size_t size, void *at_hand, size_t fits) except NULL:
+    cdef void *room = at_hand if count <= fits else PyMem_Malloc(count * size)
+    if room == NULL:
+        raise MemoryError("no room for a lazy operation")
+    return room
 
 
 @cython.final
@@ -9,12 +18,20 @@ cdef enum:
 cdef class Shape:
     cdef int ndim
     cdef cnp.npy_intp size
-    cdef cnp.npy_intp dims[c.LW_MAX_DIMS]
+    cdef cnp.npy_intp *dims
+    cdef cnp.npy_intp inline_dims[INLINE_DIMS]
+
+    def __dealloc__(self):
+        if self.dims != self.inline_dims:
+            PyMem_Free(self.dims)
 
 
 cdef Shape new_shape(const cnp.npy_intp *dims, int ndim):
     cdef Shape shape = Shape.__new__(Shape)
     cdef int dim
+    shape.dims = <cnp.npy_intp *>room_for(
+        ndim, sizeof(cnp.npy_intp), &shape.inline_dims[0], INLINE_DIMS
+    )
     shape.ndim, shape.size = ndim, element_count(dims, ndim)
     for dim in range(ndim):
         shape.dims[dim] = dims[dim]
@@ -50,10 +67,13 @@ cdef class Node(Pending):
 
     cdef CallPlan call_plan
     cdef int result
-    cdef tuple inputs  # one for each input of the plan; None for a constant
+    cdef PyObject **inputs  # the nodes for the plan's inputs, without those that are constants
+    cdef size_t input_count
+    cdef PyObject *inline_inputs[INLINE_INPUTS]
     cdef c.lw_scalar *constants
     cdef c.lw_scalar inline_constants[INLINE_CONSTANTS]
     cdef object target  # the array that a pending store writes
+    cdef object destination  # the array that a pass is writing it to
     cdef Py_ssize_t owners  # lazy arrays and stores, which need the value itself
     cdef PyObject *trace    # borrowed; only looked at while it is pending
     cdef bint is_wanted
@@ -65,11 +85,36 @@ cdef class Node(Pending):
     def __dealloc__(self):
         if self.constants != self.inline_constants:
             PyMem_Free(self.constants)
+        drop_inputs(self)
+        if self.inputs != self.inline_inputs:
+            PyMem_Free(self.inputs)
 
     cdef object evaluated(self):
         if self.array is None:
             evaluate(<Trace>self.trace, self)
         return self.array
+
+
+cdef inline int make_room(Node node, size_t inputs, size_t constants) except -1:
+    node.inputs = <PyObject **>room_for(
+        inputs, sizeof(PyObject *), &node.inline_inputs[0], INLINE_INPUTS
+    )
+    node.constants = <c.lw_scalar *>room_for(
+        constants, sizeof(c.lw_scalar), &node.inline_constants[0], INLINE_CONSTANTS
+    )
+    return 0
+
+
+cdef inline void add_input(Node node, Node input) noexcept:
+    Py_INCREF(input)
+    node.inputs[node.input_count] = <PyObject *>input
+    node.input_count += 1
+
+
+cdef inline void drop_inputs(Node node) noexcept:
+    while node.input_count > 0:
+        node.input_count -= 1
+        Py_DECREF(<object>node.inputs[node.input_count])
 
 
 cdef inline Node new_node(Shape shape, int type):
@@ -92,7 +137,7 @@ cdef inline int type_of_array(array) except -1:
     return type_of(<cnp.dtype>array_dtype(<PyArray *>array))
 
 
-cdef bint read_the_same(Node a, Node b) noexcept:
+cdef inline bint read_the_same(Node a, Node b) noexcept:
     """Of two leaves."""
     cdef PyArray *first = <PyArray *>a.array
     cdef PyArray *second = <PyArray *>b.array

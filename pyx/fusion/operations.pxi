@@ -1,7 +1,5 @@
 # Recording operations on lazy arrays. Each returns None for what it must leave to NumPy.
-from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_ITEMS
-from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 cdef enum:
     # An array that is no argument is copied up to this size, or this share of the result's.
@@ -48,10 +46,9 @@ cdef object record(Trace trace, Elementwise function, PyObject **operands, size_
     cdef CallPlan chosen
     cdef Node node
     cdef size_t index
-    cdef list kept = None
+    cdef object kept = None
     wait_for_turn(trace)
-    begin_call(&call, function.parameters, current_variant())
-    cdef c.lw_flags flags = c.lw_read_flags()
+    begin_call(&call, function.parameters, trace.variant)
     try:
         plain = <PyObject **>reserve(&call, 2 * count * sizeof(PyObject *))
         nodes = plain + count
@@ -72,9 +69,9 @@ cdef object record(Trace trace, Elementwise function, PyObject **operands, size_
                 plain[index] = <PyObject *>given
             elif not is_plain(given):
                 return None
-            if is_array(given) and trace.stores and type_of_array(given) != c.LW_NONE:
+            if trace.stores and is_array(given) and type_of_array(given) != c.LW_NONE:
                 prepare_to_read(trace, new_leaf(given, type_of_array(given), None))
-            kept = [given] if kept is None else kept + [given]
+            kept = (given, kept)
         try:
             chosen = prepare(function, &call, plain, count, arguments, &options)
             if chosen.plan is None or options.dtype and not (<object>options.dtype).isnative:
@@ -83,7 +80,6 @@ cdef object record(Trace trace, Elementwise function, PyObject **operands, size_
         except (TypeError, ValueError, OverflowError):
             return None  # The plain call says what is wrong, or knows what to do.
     finally:
-        c.lw_restore_flags(flags)
         end_call(&call)
     return node if function.nout == 1 else (node, second_result(trace, node))
 
@@ -95,19 +91,18 @@ cdef Node new_operation(Trace trace, CallPlan chosen, Call *call, PyObject **nod
     cdef Shape shape = trace.recent_shape
     cdef Node node = new_node(shape, plan.ports[plan.plan.inputs].type), input
     node.call_plan = chosen
-    make_room_for_constants(node)
+    make_room(node, plan.plan.inputs, plan.constant_count)
     chosen.read_constants(call, node.constants)
 
     cdef PyArray **arrays = <PyArray **>reserve(call, plan.plan.inputs * sizeof(PyArray *))
     chosen.read_inputs(call, arrays)
-    cdef tuple inputs = PyTuple_New(plan.plan.inputs)
     cdef Py_ssize_t source
     cdef size_t index
     for index in range(plan.plan.inputs):
         source = chosen.sources[index]
         if source < 0:
-            input = None
-        elif arrays[index] != call.arguments[source].array:  # converted, and so our own
+            continue
+        if arrays[index] != call.arguments[source].array:  # converted, and so our own
             input = new_leaf(<object>arrays[index], plan.ports[index].type, None)
         elif nodes[source] == NULL:
             input = leaf_for_stranger(trace, <object>arrays[index], shape)
@@ -116,30 +111,20 @@ cdef Node new_operation(Trace trace, CallPlan chosen, Call *call, PyObject **nod
             # What is broadcast is computed at its own size.
             if input.array is None and not same_shape(input.shape, shape):
                 input.evaluated()
-        Py_INCREF(input)
-        PyTuple_SET_ITEM(inputs, index, input)
-    node.inputs = inputs
+        add_input(node, input)
     add_pending(trace, node)
     return node
-
-
-cdef inline int make_room_for_constants(Node node) except -1:
-    cdef size_t count = node.call_plan.plan.constant_count
-    if count <= INLINE_CONSTANTS:
-        node.constants = node.inline_constants
-    else:
-        node.constants = <c.lw_scalar *>PyMem_Malloc(count * sizeof(c.lw_scalar))
-        if node.constants == NULL:
-            raise MemoryError("no room for an operation's constants")
-    return 0
 
 
 cdef Node second_result(Trace trace, Node first):
     """The steps that the two share are joined again when a pass is planned."""
     cdef Plan plan = first.call_plan.plan
     cdef Node second = new_node(first.shape, plan.ports[plan.plan.inputs + 1].type)
-    second.call_plan, second.result, second.inputs = first.call_plan, 1, first.inputs
-    make_room_for_constants(second)
+    cdef size_t index
+    second.call_plan, second.result = first.call_plan, 1
+    make_room(second, first.input_count, plan.constant_count)
+    for index in range(first.input_count):
+        add_input(second, <Node>first.inputs[index])
     memcpy(second.constants, first.constants, plan.constant_count * sizeof(c.lw_scalar))
     add_pending(trace, second)
     return second
@@ -160,12 +145,14 @@ cdef object result_of(Trace trace, recorded):
     return scalar_if_0d(first.node.array), scalar_if_0d(second.node.array)
 
 
-cdef object record_positional(Trace trace, Elementwise function, PyObject **operands, size_t count):
-    cdef PyObject *arguments[MAX_PARAMETERS]
-    cdef int index
-    for index in range(MAX_PARAMETERS):
-        arguments[index] = <PyObject *>None
-    return record(trace, function, operands, count, arguments)
+cdef PyObject *no_options[MAX_PARAMETERS]
+for parameter in range(<int>MAX_PARAMETERS):
+    no_options[<int>parameter] = <PyObject *>None
+
+
+cdef inline object record_positional(Trace trace, Elementwise function, PyObject **operands,
+                                     size_t count):
+    return record(trace, function, operands, count, no_options)
 
 
 cdef Node record_cast(Trace trace, Node value, dtype):
@@ -255,7 +242,7 @@ cdef object record_roll(Lazy lazy, shift, axis):
 
     source = lazy.node
     if is_copy_of_leaf(source):
-        source = source.inputs[0]  # a copy or a roll, which need not be made
+        source = <Node>source.inputs[0]  # a copy or a roll, which need not be made
     else:
         lazy.contents()
         trace.reads_volatile |= lazy.has_escaped()

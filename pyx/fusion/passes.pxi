@@ -1,141 +1,173 @@
 # One pass: the pending nodes of one shape that are needed now, run as one plan.
 from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.list cimport PyList_GET_ITEM
 from cpython.time cimport perf_counter
 
 cdef enum:
     # Leaves are compared with so many others, to read the same elements only once.
     COMPARED_LEAVES = 32
 
+# The trace keeps its nodes alive.
+cdef struct Nodes:
+    PyObject **items
+    size_t count
 
-@cython.final
-@cython.no_gc
-cdef class Pass:
-    cdef Shape shape
-    cdef list leaves, nodes
-    cdef list outputs  # the stores come first
-    cdef Py_ssize_t store_count
-    cdef list waiting  # the trace's other nodes that are still of use
+cdef struct Pass:
+    Nodes leaves, nodes
+    Nodes outputs  # the stores come first
+    size_t store_count
+    bint leaves_others  # some of the trace's other nodes are still of use
 
 
-cdef Pass select_pass(list pending, Shape shape, uint64_t walk):
-    """The wanted nodes of this shape, and what they need.
+cdef inline void append(Nodes *nodes, PyObject *node) noexcept:
+    nodes.items[nodes.count] = node
+    nodes.count += 1
+
+
+cdef list listed(Nodes nodes):
+    return [<object>nodes.items[index] for index in range(nodes.count)]
+
+
+cdef int select_pass(Pass *chosen, Call *call, list pending, Shape shape, uint64_t walk) except -1:
+    """The wanted nodes of this shape, and what they need. Gives the call the shape.
 
     Whatever else is still of use becomes an output too, so that nothing is computed twice.
     """
-    cdef Pass chosen = Pass.__new__(Pass)
-    cdef Node node, input
     cdef Py_ssize_t index
-    chosen.shape = shape
-    chosen.leaves, chosen.nodes, chosen.outputs, chosen.waiting = [], [], [], []
+    cdef size_t k, nodes = 0, inputs = 0, stores = 0
+    cdef PyObject *item
+    cdef PyObject *input
+    chosen.leaves_others = False
     for index in range(len(pending) - 1, -1, -1):
-        node = <Node>pending[index]
-        if node.is_wanted and same_shape(node.shape, shape):
-            node.needed_in = walk
-        if node.needed_in == walk:
-            for item in node.inputs:
-                if item is not None and (<Node>item).array is None:
-                    (<Node>item).needed_in = walk
-        elif node.owners > 0 or node.awaited_in == walk:
-            node.awaited_in = walk
-            for item in node.inputs:
-                if item is not None:
-                    (<Node>item).awaited_in = walk
+        item = PyList_GET_ITEM(pending, index)
+        if (<Node>item).is_wanted and same_shape((<Node>item).shape, shape):
+            (<Node>item).needed_in = walk
+        if (<Node>item).needed_in == walk:
+            nodes += 1
+            inputs += (<Node>item).input_count
+            stores += (<Node>item).target is not None
+            for k in range((<Node>item).input_count):
+                if (<Node>(<Node>item).inputs[k]).array is None:
+                    (<Node>(<Node>item).inputs[k]).needed_in = walk
+        elif (<Node>item).owners > 0 or (<Node>item).awaited_in == walk:
+            (<Node>item).awaited_in = walk
+            chosen.leaves_others = True
+            for k in range((<Node>item).input_count):
+                (<Node>(<Node>item).inputs[k]).awaited_in = walk
 
-    for node in pending:
-        if node.needed_in != walk:
-            if node.awaited_in == walk:
-                chosen.waiting.append(node)
+    cdef PyObject **room = <PyObject **>reserve(call, (2 * nodes + inputs) * sizeof(PyObject *))
+    chosen.nodes = Nodes(room, 0)
+    chosen.outputs = Nodes(room + nodes, stores)
+    chosen.leaves = Nodes(room + 2 * nodes, 0)
+    chosen.store_count = 0
+    for index in range(len(pending)):
+        item = PyList_GET_ITEM(pending, index)
+        if (<Node>item).needed_in != walk:
             continue
-        chosen.nodes.append(node)
-        if node.target is not None:
-            chosen.outputs.insert(chosen.store_count, node)
+        append(&chosen.nodes, item)
+        if (<Node>item).target is not None:
+            chosen.outputs.items[chosen.store_count] = item
             chosen.store_count += 1
-        elif node.is_wanted or node.owners > 0 or node.awaited_in == walk:
-            chosen.outputs.append(node)
-        for input in node.inputs:
-            if input is not None and input.array is not None and input.needed_in != walk:
-                input.needed_in = walk
-                add_leaf(chosen.leaves, input)
-    for index in range(len(chosen.nodes)):
-        (<Node>chosen.nodes[index]).number = len(chosen.leaves) + index
-    return chosen
-
-
-cdef int add_leaf(list leaves, Node leaf) except -1:
-    cdef PyArray *array = <PyArray *>leaf.array
-    cdef Py_ssize_t index
-    if (not has_dims(leaf.shape, array_shape(array), array_ndim(array))
-            or type_of_array(leaf.array) != leaf.type):
-        raise RuntimeError("an argument's shape or dtype was changed through another name")
-    for index in range(min(len(leaves), COMPARED_LEAVES)):
-        if read_the_same(leaf, <Node>leaves[index]):
-            leaf.number = index
-            return 0
-    leaf.number = len(leaves)
-    leaves.append(leaf)
+        elif (<Node>item).is_wanted or (<Node>item).owners > 0 or (<Node>item).awaited_in == walk:
+            append(&chosen.outputs, item)
+        for k in range((<Node>item).input_count):
+            input = (<Node>item).inputs[k]
+            if (<Node>input).needed_in != walk:
+                (<Node>input).needed_in = walk
+                add_leaf(&chosen.leaves, <Node>input)
+    for k in range(nodes):
+        (<Node>chosen.nodes.items[k]).number = chosen.leaves.count + k
+    call.ndim = shape.ndim
+    for index in range(shape.ndim):
+        call.shape[index] = shape.dims[index]
     return 0
 
 
-cdef Formula formula_of(Pass chosen, Call *call):
+cdef inline int add_leaf(Nodes *leaves, Node leaf) except -1:
+    cdef PyArray *array = <PyArray *>leaf.array
+    cdef size_t index
+    if (not has_dims(leaf.shape, array_shape(array), array_ndim(array))
+            or type_of_array(leaf.array) != leaf.type):
+        raise RuntimeError("an argument's shape or dtype was changed through another name")
+    for index in range(min(leaves.count, <size_t>COMPARED_LEAVES)):
+        if read_the_same(leaf, <Node>leaves.items[index]):
+            leaf.number = index
+            return 0
+    leaf.number = leaves.count
+    append(leaves, <PyObject *>leaf)
+    return 0
+
+
+cdef Formula formula_of(Pass *chosen, Call *call):
     """It is found by the pass's structure, which holds neither arrays nor constants."""
-    cdef Node node
-    cdef size_t length = 3 + len(chosen.leaves) + len(chosen.outputs), at = 3
-    for node in chosen.nodes:
-        length += 2 + len(node.inputs)
+    cdef size_t length = 3 + chosen.leaves.count + chosen.outputs.count, at = 3, index, k
+    cdef PyObject *item
+    for index in range(chosen.nodes.count):
+        length += 2 + (<Node>chosen.nodes.items[index]).input_count
     cdef uint32_t *words = <uint32_t *>reserve(call, length * sizeof(uint32_t))
-    cdef uint64_t name
-    words[0], words[1], words[2] = call.variant, len(chosen.leaves), len(chosen.nodes)
-    for node in chosen.leaves:
-        words[at] = node.type
+    cdef uint64_t name, digest = 0
+    words[0], words[1], words[2] = call.variant, chosen.leaves.count, chosen.nodes.count
+    for index in range(chosen.leaves.count):
+        words[at] = (<Node>chosen.leaves.items[index]).type
         at += 1
-    for node in chosen.nodes:
-        name = 0 if node.call_plan is None else node.call_plan.serial * 2 + node.result
+    for index in range(chosen.nodes.count):
+        item, name = chosen.nodes.items[index], 0
+        if (<Node>item).call_plan is not None:
+            name = (<Node>item).call_plan.serial * 2 + (<Node>item).result
+        digest = 31 * digest + name
         words[at], words[at + 1] = <uint32_t>name, name >> 32
         at += 2
-        for input in node.inputs:
-            words[at] = 0 if input is None else (<Node>input).number
+        for k in range((<Node>item).input_count):
+            words[at] = (<Node>(<Node>item).inputs[k]).number
             at += 1
-    for node in chosen.outputs:
-        words[at] = node.number
+    for index in range(chosen.outputs.count):
+        words[at] = (<Node>chosen.outputs.items[index]).number
         at += 1
-    key = PyBytes_FromStringAndSize(<char *>words, length * sizeof(uint32_t))
+
+    length *= sizeof(uint32_t)
+    digest = ((digest + length) * 0x9e3779b97f4a7c15ull >> 32) % RECENT_FORMULAS
+    cdef Formula found = <Formula>PyList_GET_ITEM(recent_formulas, digest)
+    if (found is not None and <size_t>len(found.structure) == length
+            and memcmp(<char *>found.structure, words, length) == 0):
+        return found
+    key = PyBytes_FromStringAndSize(<char *>words, length)
     found = formulas.get(key)
-    if found is not None:
-        return <Formula>found
-    return keep_formula(
-        key, joined(chosen.leaves, chosen.nodes, chosen.outputs, call.variant), call.variant
-    )
+    if found is None:
+        found = keep_formula(key, joined(
+            listed(chosen.leaves), listed(chosen.nodes), listed(chosen.outputs), call.variant
+        ), call.variant)
+    recent_formulas[digest] = found
+    return found
 
 
-cdef int bind_inputs(Pass chosen, Plan plan, Call *call, Binding *binding) except -1:
-    """Gives the call the pass's shape. `binding.arrays` has room for the outputs too."""
-    cdef Node node
-    cdef size_t index, count = 0
+cdef int bind_inputs(Pass *chosen, Plan plan, Call *call, Binding *binding) except -1:
+    """`binding.arrays` has room for the outputs too."""
+    cdef size_t index, k, count = 0, inputs = plan.plan.inputs
+    cdef cnp.npy_intp size = element_count(call.shape, call.ndim)
+    cdef PyObject *item
     cdef c.lw_scalar *constants = <c.lw_scalar *>reserve(
         call, (plan.constant_count + c.LW_MAX_CONSTANTS) * sizeof(c.lw_scalar)
     )
-    for node in chosen.nodes:
-        if node.call_plan is not None:
-            for index in range(node.call_plan.plan.constant_count):
-                constants[count] = node.constants[index]
+    for index in range(chosen.nodes.count):
+        item = chosen.nodes.items[index]
+        if (<Node>item).call_plan is not None:
+            for k in range((<Node>item).call_plan.plan.constant_count):
+                constants[count] = (<Node>item).constants[k]
                 count += 1
     cdef PyArray **arrays = <PyArray **>reserve(
-        call, (2 * plan.plan.inputs + plan.plan.outputs) * sizeof(void *)
+        call, (2 * inputs + plan.plan.outputs) * sizeof(void *)
     )
-    cdef const cnp.npy_intp **offsets = <const cnp.npy_intp **>(
-        arrays + plan.plan.inputs + plan.plan.outputs
-    )
-    call.ndim = chosen.shape.ndim
-    memcpy(call.shape, chosen.shape.dims, call.ndim * sizeof(cnp.npy_intp))
-    for index in range(plan.plan.inputs):
+    cdef const cnp.npy_intp **offsets = <const cnp.npy_intp **>(arrays + inputs + plan.plan.outputs)
+    for index in range(inputs):
         arrays[index], offsets[index] = NULL, NULL
-    for node in chosen.leaves:
-        arrays[node.number] = <PyArray *>node.array
-        call.is_flat &= is_contiguous(arrays[node.number]) and node.shape.size == chosen.shape.size
-        if node.offsets is not None:
-            offsets[node.number] = node.offsets.dims
+    for index in range(chosen.leaves.count):
+        item = chosen.leaves.items[index]
+        arrays[index] = <PyArray *>(<Node>item).array
+        call.is_flat &= is_contiguous(arrays[index]) and (<Node>item).shape.size == size
+        if (<Node>item).offsets is not None:
+            offsets[index] = (<Node>item).offsets.dims
             call.is_flat = False
-    binding[0] = Binding(arrays, offsets, constants, plan.plan.inputs, chosen.store_count, True)
+    binding[0] = Binding(arrays, offsets, constants, inputs, chosen.store_count, True)
     return 0
 
 
@@ -145,51 +177,43 @@ cdef inline Plan plan_to_run(Formula formula):
     return formula.plan
 
 
-cdef int run_pass(Pass chosen, list log) except -1:
+cdef int run_pass(Pass *chosen, Call *call, list log) except -1:
     """Each output becomes a leaf. Integer faults go unreported, like those of floats."""
-    cdef Call call
     cdef Binding binding
     cdef Node node
-    cdef Py_ssize_t index
+    cdef size_t index
     cdef bint reused
     cdef double began
-    cdef list results = []
-    cdef c.lw_flags flags = c.lw_read_flags()
-    begin_call(&call, None, current_variant())
-    try:
-        formula = formula_of(chosen, &call)
-        plan = plan_to_run(formula)
-        bind_inputs(chosen, plan, &call, &binding)
-        for index in range(len(chosen.outputs)):
-            node = <Node>chosen.outputs[index]
-            if node.target is None:
-                result = new_output(
-                    &call, dtype_of(node.type), binding.arrays, len(chosen.leaves), &reused
-                )
-                binding.cold_outputs &= reused
-            else:
-                result = node.target
-                check_out(result, call.ndim, call.shape)
-                if type_of_array(result) != node.type:
-                    raise RuntimeError("an argument's dtype was changed through another name")
-                call.is_flat &= is_contiguous(<PyArray *>result)
-            results.append(result)
-            binding.arrays[plan.plan.inputs + index] = <PyArray *>result
-        if formula.is_final:
-            run_plan(&call, plan, &binding)
+    cdef Formula formula = formula_of(chosen, call)
+    cdef Plan plan = plan_to_run(formula)
+    bind_inputs(chosen, plan, call, &binding)
+    for index in range(chosen.outputs.count):
+        node = <Node>chosen.outputs.items[index]
+        if node.target is None:
+            node.destination = new_output(
+                call, dtype_of(node.type), binding.arrays, chosen.leaves.count, &reused
+            )
+            binding.cold_outputs &= reused
         else:
-            began = perf_counter()
-            run_plan(&call, plan, &binding)
-            formula.seconds += perf_counter() - began
-    finally:
-        c.lw_restore_flags(flags)
-        end_call(&call)
+            node.destination = node.target
+            check_out(node.target, call.ndim, call.shape)
+            if type_of_array(node.target) != node.type:
+                raise RuntimeError("an argument's dtype was changed through another name")
+            call.is_flat &= is_contiguous(<PyArray *>node.target)
+        binding.arrays[plan.plan.inputs + index] = <PyArray *>node.destination
+    if formula.is_final:
+        run_plan(call, plan, &binding)
+    else:
+        began = perf_counter()
+        run_plan(call, plan, &binding)
+        formula.seconds += perf_counter() - began
     if log is not None:
-        log.append((formula, shape_tuple(chosen.shape.dims, chosen.shape.ndim), len(chosen.leaves),
-                    chosen.store_count))
-    for index in range(len(results)):
-        node = <Node>chosen.outputs[index]
-        node.array = results[index]
+        shape = shape_tuple(call.shape, call.ndim)
+        log.append((formula, shape, chosen.leaves.count, chosen.store_count))
+    for index in range(chosen.outputs.count):
+        node = <Node>chosen.outputs.items[index]
+        node.array = node.destination
         node.owners -= node.target is not None
-        node.inputs = node.call_plan = node.target = None
+        node.call_plan = node.target = node.destination = None
+        drop_inputs(node)
     return 0

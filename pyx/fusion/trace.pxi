@@ -34,12 +34,14 @@ cdef class Trace:
     cdef Shape recent_shape
     cdef size_t pinned_bytes  # of the arrays that were made since nothing was pending
     cdef Py_ssize_t lazy_count
+    cdef int variant
     cdef bint is_closed
     cdef bint reads_volatile  # the newest node reads memory that could change unseen
     cdef unsigned long busy  # the thread that is computing, or 0
 
     def __cinit__(self, list log=None):
         self.pending, self.stores, self.arguments, self.log = [], [], [], log
+        self.variant = current_variant()
 
 
 cdef inline int wait_for_turn(Trace trace) except -1:
@@ -60,7 +62,8 @@ cdef Node new_copy(Trace trace, Node value, Shape shape):
     if not same_shape(value.shape, shape):
         value.evaluated()
     cdef Node copy = new_node(shape, value.type)
-    copy.inputs = (value,)
+    make_room(copy, 1, 0)
+    add_input(copy, value)
     add_pending(trace, copy)
     return copy
 
@@ -71,9 +74,11 @@ cdef int evaluate(Trace trace, Node node) except -1:
 
 
 cdef int evaluate_all(Trace trace) except -1:
-    cdef Node node
-    for node in trace.pending:
-        node.is_wanted |= node.owners > 0
+    cdef Py_ssize_t index
+    cdef PyObject *item
+    for index in range(len(trace.pending)):
+        item = PyList_GET_ITEM(trace.pending, index)
+        (<Node>item).is_wanted |= (<Node>item).owners > 0
     return evaluate_wanted(trace)
 
 
@@ -85,62 +90,87 @@ cdef int evaluate_wanted(Trace trace) except -1:
     wait_for_turn(trace)
     cdef unsigned long busy_before = trace.busy
     cdef Shape shape, last = None
-    cdef Pass chosen
+    cdef Py_ssize_t index
     cdef Node node
     trace.busy = PyThread_get_thread_ident()
     try:
         if trace.stores and needs_a_store(trace):
             # The stores go together, and last, since others may read what they overwrite.
             last = (<Node>trace.stores[0]).shape
-            want_readers(trace, [(<Node>store).target for store in trace.stores])
+            want_readers(trace, None)
             for node in trace.stores:
                 node.is_wanted = True
         while True:
             shape = None
-            for node in trace.pending:
-                if node.is_wanted:
-                    shape = node.shape
+            for index in range(len(trace.pending) - 1, -1, -1):
+                if (<Node>PyList_GET_ITEM(trace.pending, index)).is_wanted:
+                    shape = (<Node>trace.pending[index]).shape
                     if last is None or not same_shape(shape, last):
                         break
             if shape is None:
                 return 0
-            chosen = select_pass(trace.pending, shape, new_walk())
-            run_pass(chosen, trace.log)
-            if chosen.store_count > 0:
-                trace.stores.clear()
-            trace.pending = chosen.waiting
-            if not chosen.waiting:
-                trace.pinned_bytes = 0
-            for node in chosen.outputs[chosen.store_count:] if chosen.waiting else ():
-                trace.pinned_bytes += node.shape.size * array_item_size(<PyArray *>node.array)
+            evaluate_shape(trace, shape)
     finally:
         trace.busy = busy_before
+
+
+cdef int evaluate_shape(Trace trace, Shape shape) except -1:
+    cdef uint64_t walk = new_walk()
+    cdef Pass chosen
+    cdef Call call
+    cdef Node node
+    cdef size_t index
+    begin_call(&call, None, trace.variant)
+    try:
+        select_pass(&chosen, &call, trace.pending, shape, walk)
+        run_pass(&chosen, &call, trace.log)
+        for index in range(chosen.store_count, chosen.outputs.count):
+            node = <Node>chosen.outputs.items[index]
+            trace.pinned_bytes += shape.size * array_item_size(<PyArray *>node.array)
+    finally:
+        end_call(&call)
+    if chosen.store_count > 0:
+        trace.stores.clear()
+    if chosen.leaves_others:
+        trace.pending = [
+            node for node in trace.pending if node.awaited_in == walk and node.needed_in != walk
+        ]
+    else:
+        trace.pending.clear()
+        trace.pinned_bytes = 0
+    return 0
 
 
 cdef bint needs_a_store(Trace trace) except -1:
     cdef uint64_t walk = new_walk()
     cdef Node node
+    cdef size_t k
     for node in reversed(trace.pending):
         if node.is_wanted or node.needed_in == walk:
             if node.target is not None:
                 return True
-            for input in node.inputs:
-                if input is not None:
-                    (<Node>input).needed_in = walk
+            for k in range(node.input_count):
+                (<Node>node.inputs[k]).needed_in = walk
     return False
 
 
-cdef int want_readers(Trace trace, list arrays) except -1:
-    """Want every value that is still of use, and depends on the present contents of the arrays."""
+cdef int want_readers(Trace trace, array) except -1:
+    """Want every value that is still of use, and depends on the present contents of the array.
+
+    With None, that is all that the pending stores write.
+    """
     cdef uint64_t walk = new_walk()
     cdef Node node, input
+    cdef size_t k
     cdef bint has_others = False
     for node in trace.pending:
         has_others |= node.owners > 0 and not node.is_wanted and node.target is None
-    for node in trace.pending if has_others else ():
-        for input in node.inputs:
-            if input is None:
-                continue
+    if not has_others:
+        return 0
+    arrays = [(<Node>store).target for store in trace.stores] if array is None else [array]
+    for node in trace.pending:
+        for k in range(node.input_count):
+            input = <Node>node.inputs[k]
             if input.array is not None and input.needed_in != walk:
                 input.needed_in = walk
                 if meets_any(input.array, arrays):
@@ -194,7 +224,7 @@ cdef int prepare_to_write(Trace trace, Node leaf) except -1:
     """Compute all that a change of the memory would spoil."""
     if trace.pending:
         evaluate_stores(trace)
-        want_readers(trace, [leaf.array])
+        want_readers(trace, leaf.array)
         evaluate_wanted(trace)
     return 0
 
@@ -215,7 +245,7 @@ cdef Node add_store(Trace trace, Node leaf, Node value):
     finally:
         value.owners -= 1
     if earlier is not None and earlier.target is not None:
-        trace.stores.remove(earlier)
+        del trace.stores[trace.stores.index(earlier)]
         earlier.target = None
         earlier.owners -= 1
     store.target = leaf.array

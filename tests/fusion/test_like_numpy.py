@@ -122,9 +122,16 @@ def test_astype_truncates_and_wraps():
         *("np.ma.array(x + 1, mask=y > 4).filled(0)", "x.view('u4') >> 3", "x.view('c8') * 2"),
         *("np.roll(x, np.array([1, 2]), (0, 1)), lw.roll(x, 1, 0), lw.roll(x, 1, 1, out=x)",),
         *("lw.affine(x + 1, 2, y, out=y)", "lw.add(x, 1, out=y.view('i4'))", "lw.sincos(x + y)"),
-        *("lw.add(x, 1, where=x > 4, out=y)", "lw.min_n(z + 1 for z in (x, y))", "lw.cast(x, 'u1')"),
+        *(
+            "lw.add(x, 1, where=x > 4, out=y)",
+            "lw.min_n(z + 1 for z in (x, y))",
+            "lw.cast(x, 'u1')",
+        ),
         *("np.broadcast_to(x[0] + 1, (2, 4)) * 2", "x[:0] + 1", "x[:1, :1] + y[:1, :1]"),
-        *("z = np.empty((3, 4)); z[...] = x + 1; z += y; z", "np.power(x.astype(int), -y.astype(int))"),
+        *(
+            "z = np.empty((3, 4)); z[...] = x + 1; z += y; z",
+            "np.power(x.astype(int), -y.astype(int))",
+        ),
     ],
 )
 def test_nothing_breaks(text):

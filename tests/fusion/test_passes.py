@@ -60,7 +60,9 @@ def test_one_pass_and_no_temporary(function, arrays, others, results):
 
 
 @pytest.mark.usefixtures("generate_after")
-@pytest.mark.parametrize("fresh", [lambda x, k: x, lambda x, k: np.sort(x), lambda x, k: x[k % 2 :]])
+@pytest.mark.parametrize(
+    "fresh", [lambda x, k: x, lambda x, k: np.sort(x), lambda x, k: x[k % 2 :]]
+)
 def test_a_long_loop_is_bounded_in_memory(fresh):
     def function(x):
         total = x[:-1] * 0

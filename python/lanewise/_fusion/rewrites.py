@@ -136,7 +136,9 @@ def _select(trace: Trace, condlist: Any, choicelist: Any, default: Any = 0) -> A
         return None
     if not all(isinstance(x, np.ndarray) and x.dtype == bool and x.ndim for x in condlist):
         return None
-    if not all(x.__class__ is np.ndarray or isinstance(x, int | float | np.number) for x in choices):
+    if not all(
+        x.__class__ is np.ndarray or isinstance(x, int | float | np.number) for x in choices
+    ):
         return None
     dtype = np.result_type(*(x.dtype if isinstance(x, np.ndarray) else x for x in choices))
     converted = []
