@@ -10,8 +10,6 @@ enum {
   TILE_BYTES = 8 << 10,
   // Streaming stores overlap with the next tile's loads only if the tiles are short.
   STREAMED_TILE_BYTES = 2 << 10,
-  // Shorter rows are copied together, so that the kernel gets whole vectors.
-  LONG_ROW_BYTES = 256,
   // A shorter row that repeats is copied once and kept, rather than read in place.
   REPEATED_ROW_BYTES = 512,
 };
@@ -30,7 +28,7 @@ static void exchange(ptrdiff_t *values, int a, int b) {
   values[b] = kept;
 }
 
-static void exchange_dims(lw_program *program, int a, int b) {
+void lw_exchange_dims(lw_program *program, int a, int b) {
   exchange(program->shape, a, b);
   EACH_OPERAND(operand, program) {
     exchange(operand->strides, a, b);
@@ -38,7 +36,7 @@ static void exchange_dims(lw_program *program, int a, int b) {
   }
 }
 
-static void reverse_dim(lw_program *program, int dim) {
+void lw_reverse_dim(lw_program *program, int dim) {
   EACH_OPERAND(operand, program) {
     operand->data += (program->shape[dim] - 1) * operand->strides[dim];
     operand->strides[dim] = -operand->strides[dim];
@@ -56,18 +54,7 @@ static bool continues(const lw_program *program, int inner, int outer) {
   return true;
 }
 
-void lw_simplify(lw_program *program) {
-  const ptrdiff_t *order = first_output(program)->strides;
-  int ndim = 0;
-  for (int dim = 0; dim < program->ndim; dim++) {
-    if (program->shape[dim] == 1) continue;
-    if (order[dim] < 0) reverse_dim(program, dim);
-    int place = ndim++;
-    if (place != dim) exchange_dims(program, place, dim);
-    for (; place > 0 && order[place] < order[place - 1]; place--) {
-      exchange_dims(program, place, place - 1);
-    }
-  }
+void lw_merge_dims(lw_program *program, int ndim) {
   int last = 0;
   for (int dim = 1; dim < ndim; dim++) {
     if (continues(program, last, dim)) {
@@ -76,10 +63,25 @@ void lw_simplify(lw_program *program) {
       }
       program->shape[last] *= program->shape[dim];
     } else if (++last != dim) {
-      exchange_dims(program, last, dim);
+      lw_exchange_dims(program, last, dim);
     }
   }
   program->ndim = last + 1;
+}
+
+void lw_simplify(lw_program *program) {
+  const ptrdiff_t *order = first_output(program)->strides;
+  int ndim = 0;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    if (program->shape[dim] == 1) continue;
+    if (order[dim] < 0) lw_reverse_dim(program, dim);
+    int place = ndim++;
+    if (place != dim) lw_exchange_dims(program, place, dim);
+    for (; place > 0 && order[place] < order[place - 1]; place--) {
+      lw_exchange_dims(program, place, place - 1);
+    }
+  }
+  lw_merge_dims(program, ndim);
 }
 
 // Among the dimensions that the tile does not span yet, the one with the operand's least step.
@@ -248,7 +250,7 @@ void lw_tile(lw_program *program, lw_tiling *tiling) {
     tiling->row_dim = dim;
   }
   const size_t row_bytes = tiling->extent[0] * widest;
-  const bool has_rows = outer_dims <= 1 && row_bytes >= LONG_ROW_BYTES;
+  const bool has_rows = outer_dims <= 1 && row_bytes >= LW_LONG_ROW_BYTES;
   tiling->form = has_rows ? find_form(program) : NULL;
   const bool keeps_rows = tiling->tiles > 1 && !tiling->form && row_bytes < REPEATED_ROW_BYTES;
 

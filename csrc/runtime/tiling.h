@@ -8,6 +8,8 @@ enum {
   // Tiles shrink until all of a plan's buffers fit in this, but never below a cache line each.
   LW_ALL_BUFFERS_BYTES = 576 << 10,
   LW_CACHE_LINE = 64,
+  // Shorter rows are copied together, so that the kernel gets whole vectors.
+  LW_LONG_ROW_BYTES = 256,
 };
 
 // How a kernel reaches an operand's part of a tile.
@@ -30,6 +32,12 @@ typedef struct {
   // The first tile of a row is this much shorter, so that the others start on a cache line.
   ptrdiff_t skew;
 } lw_tiling;
+
+// These change the shape and every operand alike.
+void lw_exchange_dims(lw_program *program, int a, int b);
+void lw_reverse_dim(lw_program *program, int dim);
+// Keeps the first `ndim` dimensions, and merges the neighbours that it can. At least one is left.
+void lw_merge_dims(lw_program *program, int ndim);
 
 // Puts the dimensions in the first output's memory order, and merges those that it can.
 void lw_simplify(lw_program *program);
