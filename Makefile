@@ -21,6 +21,7 @@ lint: .venv/lint.stamp
 
 bench: build .venv/bench.stamp
 	$(BIN)/python -m bench $(BENCH_ARGS)
+	$(if $(BENCH_ARGS),,$(BIN)/python -m bench.programs && $(BIN)/python -m bench.libraries)
 
 build: .venv/core.stamp
 

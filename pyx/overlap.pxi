@@ -65,20 +65,20 @@ cdef object mapping_of(PyArray *array):
 
 
 cdef list images_in_mapping(PyArray **inputs, size_t count, PyArray *out):
-    """If `out` is in a mapped file that inputs may be in too, what `_mappings.images` says."""
+    """If `out` and some inputs may be in one mapped file, what `_mappings.images` says."""
     if lender_of(out) == NULL:
         return None
     mapping = mapping_of(out)
-    if mapping is None:
-        return None
     cdef size_t index
+    cdef bint has_mapping = mapping is not None
     suspects = {}
     for index in range(count):
         if inputs[index] != NULL and lender_of(inputs[index]) != NULL:
             own = mapping_of(inputs[index])
-            if own is not mapping:
+            has_mapping |= own is not None
+            if own is None or own is not mapping:
                 suspects[index] = (<object>inputs[index], own)
-    if not suspects:
+    if not (suspects and has_mapping):
         return None
     found = _mappings.images(list(suspects.values()), (<object>out, mapping))
     images = [None] * <Py_ssize_t>count

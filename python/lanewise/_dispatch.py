@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
-from lanewise import _core, _cpu, _threads
+from lanewise import _core, _cpu, _memory, _threads
 
 
 @cache
@@ -30,6 +30,7 @@ def variant_index(name: str, argument: str = "variant") -> int:
 
 def _configure() -> int:
     _threads.get_num_threads()
+    _memory.get_cache_limit()
     named = os.environ.get("LANEWISE_VARIANT", "").strip()
     return variant_index(named or _usable()[0], "LANEWISE_VARIANT")
 

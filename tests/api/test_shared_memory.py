@@ -153,6 +153,14 @@ def test_shifts_and_masks_in_another_mapping_of_out(path):
     assert not out.any()
 
 
+def test_a_mapped_out_that_arrives_through_another_library(tmp_path):
+    values = np.arange(100_000, dtype=np.float32)
+    values.tofile(tmp_path / "values")
+    x, mapped = (np.memmap(tmp_path / "values", np.float32) for _ in range(2))
+    out = np.ctypeslib.as_array(np.ctypeslib.as_ctypes(mapped))
+    assert_same(lw.roll(x, 50_000, out=out), np.roll(values, 50_000))
+
+
 def test_two_results_in_one_file(path):
     x = np.arange(SIZE, dtype=np.float32) + 0.25
     first, second = by_memmap(path, "r+"), by_memmap(path, "r+")

@@ -294,7 +294,8 @@ def test_the_magnitude_of_complex_numbers(dtype):
 
 def test_every_ufunc_of_numpy_is_here_under_each_name():
     left_out = {"isnat", "gcd", "lcm", "spacing"}
-    for name, ufunc in vars(np).items():
+    for name in np.__all__:
+        ufunc = vars(np).get(name)
         if isinstance(ufunc, np.ufunc) and ufunc.signature is None and name not in left_out:
             function = getattr(lw, name)
             assert (function.nin, function.nout) == (ufunc.nin, ufunc.nout), name

@@ -5,7 +5,13 @@ import subprocess
 import sys
 import textwrap
 
-SETTINGS = ("LANEWISE_VARIANT", "LANEWISE_NUM_THREADS", "OMP_NUM_THREADS")
+SETTINGS = (
+    "LANEWISE_VARIANT",
+    "LANEWISE_NUM_THREADS",
+    "LANEWISE_CACHE_LIMIT",
+    "LANEWISE_JIT",
+    "OMP_NUM_THREADS",
+)
 
 
 def run(code, succeeds=True, imports="import numpy as np, lanewise as lw", **variables):

@@ -46,8 +46,6 @@ def call_numpy(
     reason: str,
 ) -> Any:
     """Whatever the access, `out=` is written."""
-    if trace.log is not None:
-        trace.log.append(f"{getattr(function, '__name__', function)}: {reason}")
     given: list[tuple[Any, Any]] = []
 
     def plain(item: Any, writes: bool) -> Any:
@@ -67,6 +65,8 @@ def call_numpy(
     writes = access is Access.WRITES
     args = [plain(item, writes) for item in args]
     keywords = {name: plain(item, writes or name == "out") for name, item in keywords.items()}
+    if trace.log is not None:
+        trace.log.append(f"{getattr(function, '__name__', function)}: {reason}")
     if not _fuse.is_open(trace):
         return function(*args, **keywords)
     with np.errstate(all="ignore"):
