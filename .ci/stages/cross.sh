@@ -7,7 +7,7 @@ if [ ! -d "$OTHER_ROOT/packages" ]; then
   pip install --quiet --target "$OTHER_ROOT/packages" --only-binary :all: \
     --python-version "${interpreter#python}" \
     --platform "manylinux_2_28_$OTHER" --platform "manylinux_2_27_$OTHER" \
-    --platform "manylinux2014_$OTHER" numpy gmpy2 ml_dtypes scipy pytest pytest-xdist
+    --platform "manylinux2014_$OTHER" numpy gmpy2 llvmlite ml_dtypes scipy pytest pytest-xdist
 fi
 
 # qemu has no AVX-512.
@@ -17,4 +17,5 @@ LANEWISE_BUILD_VARIANTS=neon,avx2,sse4 build_foreign "$OTHER" "$OTHER-linux-gnu-
 python .ci/same_bits.py record "$WORK/results.pickle"
 "$OTHER_ROOT/python" .ci/same_bits.py compare "$WORK/results.pickle"
 "$OTHER_ROOT/python" -m pytest --quiet -n auto -k "not scalar" \
-  tests/kernels/test_kernels.py tests/math/test_same_bits.py tests/api/test_known_faults.py
+  tests/kernels/test_kernels.py tests/math/test_same_bits.py tests/api/test_known_faults.py \
+  tests/jit/test_operations.py tests/jit/test_plans.py

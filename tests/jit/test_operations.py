@@ -3,7 +3,6 @@
 import re
 from itertools import groupby
 
-import lanewise as lw
 import numpy as np
 import pytest
 from lanewise._dtypes import Type
@@ -14,7 +13,16 @@ from lanewise._jit.schedule import Run, Step
 from lanewise._jit.targets import Target
 from lanewise.testing.values import special
 from support.arrays import assert_same
-from support.plans import TARGETS, Builder, callables, cheap_kernels, dtype_of, packed, run_by_hand
+from support.plans import (
+    RUNNABLE,
+    TARGETS,
+    Builder,
+    callables,
+    cheap_kernels,
+    dtype_of,
+    packed,
+    run_by_hand,
+)
 
 BATCH = 40
 
@@ -42,7 +50,7 @@ def batches(target, type):
 
 
 def cases():
-    for variant in lw.variants():
+    for variant in RUNNABLE:
         for type in sorted({kernel.type for kernel in cheap_kernels(TARGETS[variant])}):
             yield pytest.param(TARGETS[variant], type, id=f"{variant}-{type}")
 

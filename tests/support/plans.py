@@ -2,9 +2,9 @@
 
 import ctypes
 
-import lanewise as lw
 import numpy as np
 from lanewise._core import KERNEL_TABLES, Plan
+from lanewise._cpu import allowed_variants, features
 from lanewise._dtypes import Type, parse_dtype
 from lanewise._jit.loops import compile_runs
 from lanewise._jit.machine_code import ARCHITECTURE
@@ -13,8 +13,9 @@ from lanewise._jit.schedule import Run, schedule
 from lanewise._jit.targets import Target
 from lanewise._raw import RawKernel
 
+RUNNABLE = allowed_variants(features())
 # The last is the logic of avx512, for LLVM to spell out in the instructions of avx2.
-TARGETS = {variant: Target.of(variant, ARCHITECTURE) for variant in lw.variants()}
+TARGETS = {variant: Target.of(variant, ARCHITECTURE) for variant in RUNNABLE}
 if "avx2" in TARGETS and "avx512" not in TARGETS:
     TARGETS["avx512 on avx2"] = Target(False, TARGETS["avx2"].features, 64)
 

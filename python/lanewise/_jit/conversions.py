@@ -79,10 +79,13 @@ def _saturated(x: Vector, type: Type) -> Vector:
 
 def _nearest_integer(x: Vector, type: Type) -> Vector:
     """NaN gives 0."""
-    x = greater(select(x.is_nan(), 0, x) if type.is_signed else x, type.lowest)
+    if type.is_signed:
+        x = select(x.is_nan(), 0, x)
     if type.size < x.type.size:
         # Added to this, a small number is rounded, and lands in the low bits of the sum.
         rounder = 1.5 * 2.0 ** (DIGITS[x.type] - 1)
-        return (lesser(x, type.highest) + rounder).bits.wrapped(type)
+        within = lesser(greater(x + rounder, rounder + type.lowest), rounder + type.highest)
+        return within.bits.wrapped(type)
+    x = greater(x, type.lowest)
     whole = to_whole("rint", x).to("fptosi" if type.is_signed else "fptoui", type)
     return select(x >= type.highest + 1, type.highest, whole)

@@ -128,9 +128,11 @@ def _modf(x: Vector) -> tuple[Vector, Vector]:
     return _copysign(select(x.equals(whole), 0, x - whole), x), whole
 
 
-def _shift(move: Binary, x: Vector, count: Vector) -> Vector:
+def _shift(move: Binary, x: Vector, count: Vector, *, is_constant: bool = False) -> Vector:
     """A count that is negative, or not below the width, shifts every bit out."""
-    moved = move(x, lesser(count.bits, x.type.bits - 1))
+    within = lesser(count.bits, x.type.bits - 1)
+    # LLVM must see that the lanes are equal, since x86 shifts narrow ones by one count only.
+    moved = move(x, within.first_lane_repeated() if is_constant else within)
     return moved if x.type.is_signed else moved & (count < x.type.bits).to("sext", x.type)
 
 
@@ -216,8 +218,10 @@ FORMULAS: dict[str, Formula] = {
     **_forms("and", operator.and_),
     **_forms("or", operator.or_),
     **_forms("xor", operator.xor),
-    **_forms("left_shift", partial(_shift, operator.lshift)),
-    **_forms("right_shift", partial(_shift, operator.rshift)),
+    "left_shift": partial(_shift, operator.lshift),
+    "left_shiftc": partial(_shift, operator.lshift, is_constant=True),
+    "right_shift": partial(_shift, operator.rshift),
+    "right_shiftc": partial(_shift, operator.rshift, is_constant=True),
     "bitwise_count": lambda x: abs(x).intrinsic("ctpop").wrapped(Type.U8),
     "where": select,
     "wherec": select,

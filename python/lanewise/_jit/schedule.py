@@ -45,6 +45,12 @@ class Run:
             types.update(zip(outputs, kernel.output_types, strict=True))
         return types
 
+    @property
+    def constant_count(self) -> int:
+        """How many of the plan's constants it takes to include those that are read."""
+        ends = [step.first_constant + len(step.kernel.constant_types) for step in self.steps]
+        return max(ends + [self.constant_of.get(value, -1) + 1 for value in self.types])
+
     @cached_property
     def widest(self) -> int:
         """The largest element that is computed with. For 16-bit floats that is float32."""

@@ -23,6 +23,9 @@ class Block:
         self.label, self.target, self.lanes, self.declarations = label, target, lanes, declarations
         self.lines: list[str] = []
 
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
+
     def write(self, instruction: str) -> str:
         """The name of the instruction's result."""
         name = f"%{self.label}.{len(self.lines)}"
@@ -48,8 +51,7 @@ class Block:
     def splat(self, scalar: str, type: Type) -> Vector:
         empty = f"{self.spelling(type)} poison"
         first = self.vector(type, f"insertelement {empty}, {_ELEMENTS[type]} {scalar}, i32 0")
-        zeros = f"{self.spelling(Type.I32)} zeroinitializer"
-        return self.vector(type, f"shufflevector {first}, {empty}, {zeros}")
+        return first.first_lane_repeated()
 
     def broadcast(self, address: str, type: Type) -> Vector:
         """What is at an address that nothing writes to, so that LLVM may load it where it likes."""
@@ -147,12 +149,28 @@ class Vector:
     def bits(self) -> Vector:
         return self.view(self.type.unsigned)
 
+    def first_lane_repeated(self) -> Vector:
+        zeros = f"{self.block.spelling(Type.I32)} zeroinitializer"
+        return self.block.vector(self.type, f"shufflevector {self}, {self}, {zeros}")
+
+    def part(self, first: int, lanes: int) -> str:
+        """Some of the lanes, as a type and a name."""
+        if lanes == self.block.lanes:
+            return str(self)
+        which = f"<{lanes} x i32> {numbered(range(first, first + lanes))}"
+        name = self.block.write(f"shufflevector {self}, {self}, {which}")
+        return f"<{lanes} x {_ELEMENTS[self.type]}> {name}"
+
     def wrapped(self, type: Type) -> Vector:
         """An integer or a bool as an integer of any size."""
         if type.size == self.type.size:
             return self.view(type)
         extension = "sext" if self.type.is_signed else "zext"
         return self.to("trunc" if type.size < self.type.size else extension, type)
+
+
+def numbered(lanes: range) -> str:
+    return f"<{', '.join(f'i32 {k}' for k in lanes)}>"
 
 
 def select(condition: Vector, yes: Operand, no: Operand) -> Vector:
