@@ -20,6 +20,7 @@ from support.plans import (
     callables,
     cheap_kernels,
     dtype_of,
+    library_calls,
     packed,
     run_by_hand,
 )
@@ -82,7 +83,8 @@ def test_every_formula_serves_a_kernel():
 @pytest.mark.skipif(ARCHITECTURE != "x86_64", reason="avx512 is a variant of x86-64")
 def test_avx512_compiles_to_whole_registers_and_masks():
     target = Target.of("avx512", ARCHITECTURE)
-    text = assembly(module([run for x in Type for run, _ in batches(target, x)], target), target)
+    runs = [run for type in Type for run, _ in batches(target, type)]
+    text = assembly(module(runs, target), target)
     assert re.search(r"vaddps.*%zmm", text)
     assert re.search(r"vmovdqu8\s+%zmm.*\{%k", text)
-    assert "call" not in text
+    assert library_calls(runs, text) == 0

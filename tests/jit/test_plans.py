@@ -18,6 +18,7 @@ from support.plans import (
     callables,
     cheap_kernels,
     dtype_of,
+    library_calls,
     packed,
     parts_of,
     run_by_hand,
@@ -87,10 +88,8 @@ def test_random_plans(target, rng, rounds):
 def test_no_kernel_calls_a_library(target, rng, rounds):
     kernels = cheap_kernels(target)
     parts = [x for _ in rounds(2) for x in parts_of(random_plan(rng, kernels, 30)[1], target)]
-    text = assembly(module([part for part in parts if isinstance(part, Run)], target), target)
-    words = {line.split()[0] for line in text.splitlines() if line.strip()}
-    assert words & {"retq", "ret"}
-    assert not words & {"callq", "bl", "blr"}
+    runs = [part for part in parts if isinstance(part, Run)]
+    assert library_calls(runs, assembly(module(runs, target), target)) == 0
 
 
 def updates(*types):
@@ -110,14 +109,16 @@ def test_every_length_stays_within_its_arrays(target, types, rng):
     builder, plan = updates(*types)
     (run,) = parts_of(plan, target)
     (kernel,) = callables([run], target)
-    longest = 2 + 5 * max(1, target.vector_bytes // run.widest)
+    # Long arrays begin at various places in a cache line, if they end at the guard page.
+    sizes = [*range(1, 3 + 5 * max(1, target.vector_bytes // run.widest)), *range(4100, 4164, 7)]
+    longest = max(sizes)
     expected, constants = operands(rng, builder, longest)
     for step in plan.steps:
         run_by_hand(step, expected, constants)
     buffers = {value: GuardedBuffer(8 * longest, rng) for value in run.inputs + run.outputs}
     source_of = {result: value for value, (_, result) in enumerate(plan.results[:-1])}
 
-    for size in range(1, longest + 1):
+    for size in sizes:
         for at_end, in_place in [(True, False), (False, True)]:
             at_end ^= rng.random() < 0.25
             arrays = {}

@@ -1,6 +1,7 @@
 """Plans made by hand, and their steps run one by one on whole arrays."""
 
 import ctypes
+import re
 
 import numpy as np
 from lanewise._core import KERNEL_TABLES, Plan
@@ -91,6 +92,11 @@ def callables(runs, target):
         return call
 
     return [kernel(index) for index in range(len(runs))]
+
+
+def library_calls(runs, assembly):
+    """Each kernel also calls itself, for the start of long arrays."""
+    return len(re.findall(r"^\s(?:callq|blr?)\s", assembly, re.MULTILINE)) - len(runs)
 
 
 def run_parts(parts, target, values, constants):

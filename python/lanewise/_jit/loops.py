@@ -17,6 +17,8 @@ from lanewise._jit.targets import Target
 from lanewise._jit.vectors import Block, Vector, numbered, select
 
 _CONSTANT_BYTES = 8
+_CACHE_LINE = 64
+_ALIGNED_RUN_BYTES = 4096
 # More lanes than this in the last loop would send too many rows of bytes to be copied.
 _MOST_UNMASKED_LANES = 16
 # Beyond this many, four vectors a turn gain little and take long to compile.
@@ -66,12 +68,15 @@ define void @{name}(i64 %n, ptr %arrays, ptr align 8 {readable} %constants) #0 {
 entry:
 {entry}
 start:
+{_head(name, run)}
 {addresses}
-  %main.end = and i64 %n, -{main.lanes}
-  %has.main = icmp ne i64 %main.end, 0
+  %length = sub i64 %n, %begin
+  %main.length = and i64 %length, -{main.lanes}
+  %main.end = add i64 %begin, %main.length
+  %has.main = icmp ne i64 %main.length, 0
   br i1 %has.main, label %main, label %between
 main:
-  %i = phi i64 [0, %start], [%i.next, %main]
+  %i = phi i64 [%begin, %aligned], [%i.next, %main]
 {main}
   %i.next = add nuw i64 %i, {main.lanes}
   %main.again = icmp ult i64 %i.next, %main.end
@@ -88,6 +93,29 @@ rest:
 done:
   ret void
 }}"""
+
+
+def _head(name: str, run: Run) -> str:
+    """Runs the start of long arrays apart, so that the first output is aligned from %begin on.
+
+    It takes a cache line more than that needs, so as not to be shorter than a vector.
+    """
+    size = run.types[run.outputs[0]].size
+    return f"""
+  %first.slot = getelementptr ptr, ptr %arrays, i64 {len(run.inputs)}
+  %first = load i64, ptr %first.slot
+  %offset = and i64 %first, {_CACHE_LINE - size}
+  %is.long = icmp uge i64 %n, {_ALIGNED_RUN_BYTES // size}
+  %is.astray = icmp ne i64 %offset, 0
+  %has.head = and i1 %is.long, %is.astray
+  br i1 %has.head, label %head, label %aligned
+head:
+  %head.bytes = sub i64 {2 * _CACHE_LINE}, %offset
+  %head.length = udiv i64 %head.bytes, {size}
+  call void @{name}(i64 %head.length, ptr %arrays, ptr %constants)
+  br label %aligned
+aligned:
+  %begin = phi i64 [0, %start], [%head.length, %head]"""
 
 
 def _unrolling(run: Run, target: Target) -> int:

@@ -69,7 +69,7 @@ def schedule(plan: Plan, is_cheap: Callable[[Kernel], bool]) -> Iterator[Step | 
             if stage[0].outputs in cheap:
                 order = min(stage, _depth_first(stage), key=most_live)
                 for run in _runs(order, unread, constant_of):
-                    yield run if len(run.steps) > 1 else run.steps[0]
+                    yield from [run] if len(run.steps) > 1 and run.outputs else run.steps
             else:
                 unread.subtract(value for step in stage for value in step.inputs)
                 yield from stage
