@@ -102,7 +102,7 @@ def nanoseconds(race: Race, contender: str) -> str:
 
 
 def speedup(race: Race) -> str:
-    return f"{race.speedup:.1f}x" if race.rival else ""
+    return f"{race.over_libraries:.1f}x" if race.over_libraries else ""
 
 
 def accurate_table(dtype: str, results: Results, races: Races) -> str:
@@ -126,7 +126,7 @@ def rounded_table(results: Results, races: Races) -> str:
     def cell(name: str, dtype: str) -> str:
         race = races[name, dtype]
         times = [nanoseconds(race, "lanewise")]
-        if not race.rival:
+        if not race.over_libraries:
             return times[0]
         for peer in PEERS:
             result = results.get((peer, name, dtype))

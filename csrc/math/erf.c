@@ -20,7 +20,9 @@ INLINE vec erfc_size(vec x) { return v_lesser(splat(erfc_limit), v_abs(x)); }
 //             in float64: 1.553 ULP at 0x1.a7b85e5abc64bp-1.
 INLINE piece start_erfc(vec x) { return piece_of(erfc, erfc_size(x), LANE_BITS == 32 ? 2 : 1); }
 INLINE vec finish_erfc(vec x, piece g) {
-  const vec size = erfc_size(x), y = exp_join(gaussian_split(g, size, size));
+  const vec size = erfc_size(x);
+  const gaussian reduced = reduce_gaussian(g, size, size);
+  const vec y = exp_join(exp_expand(reduced.n, reduced.r, BASE_E));
   return v_select(v_lt(x, 0), 2 - y, y);
 }
 UNARY_STAGED(erfc, start_erfc, finish_erfc)

@@ -5,10 +5,16 @@
 #include "fitted/erfc.h"
 #include "piecewise.h"
 
+// 2^(n/8) e^r, for exp_expand.
+typedef struct {
+  vu n;
+  vec r;
+} gaussian;
+
 // e^(g - a b). The large terms of the exponent cancel before anything is rounded.
-INLINE exp_parts gaussian_split(piece g, vec a, vec b) {
+INLINE gaussian reduce_gaussian(piece g, vec a, vec b) {
   vu n;
   const vec k = nearest_eighth(v_fma(g.r, g.slope, v_fnma(a, b, g.head)), BASE_E, &n);
   const vec large = v_fnma(a, b, v_fnma(k, erfc_octave[0], g.head));
-  return exp_expand(n, v_fnma(k, erfc_octave[1], v_fma(g.r, g.slope, large)), BASE_E);
+  return (gaussian){n, v_fnma(k, erfc_octave[1], v_fma(g.r, g.slope, large))};
 }
