@@ -34,8 +34,10 @@ INLINE void cast(position at, int to) {
 
 #define CAST(name, to) \
   KERNEL(cast_##name, 2, IN(DTYPE), OUT(to), .is_copy = to == DTYPE) { cast(at, to); }
+#if DTYPE != LW_BOOL  // logic.c does these a whole vector of bytes at a time
 CAST(u8, LW_U8)
 CAST(i8, LW_I8)
+#endif
 CAST(u16, LW_U16)
 CAST(i16, LW_I16)
 CAST(u32, LW_U32)

@@ -12,6 +12,8 @@ INLINE vec only_second(vec a, vec b) { return v_lesser(opposite(a), b); }
 INLINE vec implies(vec a, vec b) { return opposite(a) | truth(b); }
 
 UNARY(cast_bool, truth, 4)
+KERNEL(cast_u8, 4, IN(LW_BOOL), OUT(LW_U8)) { output(at, 0, truth(input(at, 0))); }
+KERNEL(cast_i8, 4, IN(LW_BOOL), OUT(LW_I8)) { output(at, 0, truth(input(at, 0))); }
 UNARY(logical_not, opposite, 4)
 BINARY(logical_and, both, 4)
 BINARY(logical_or, either, 4)

@@ -18,13 +18,21 @@
 #define PORTABLE_FROM_MASK(bits) \
   INLINE vi##bits from_mask_##bits(mask##bits mask) { return mask; }
 
-#define PORTABLE_COMPARE(t, bits)                                           \
-  INLINE mask##bits eq_##t(v##t a, v##t b) { return (mask##bits)(a == b); } \
-  INLINE mask##bits ne_##t(v##t a, v##t b) { return (mask##bits)(a != b); } \
-  INLINE mask##bits lt_##t(v##t a, v##t b) { return (mask##bits)(a < b); }  \
-  INLINE mask##bits le_##t(v##t a, v##t b) { return (mask##bits)(a <= b); } \
-  INLINE mask##bits gt_##t(v##t a, v##t b) { return (mask##bits)(a > b); }  \
-  INLINE mask##bits ge_##t(v##t a, v##t b) { return (mask##bits)(a >= b); }
+// One lane is compared as a scalar. On AArch64, GCC 12 makes 1, not -1, of the `&` of two
+// comparisons of such vectors.
+#ifdef VECTOR_BYTES
+#define MASK_WHERE(bits, a, relation, b) ((mask##bits)(a relation b))
+#else
+#define MASK_WHERE(bits, a, relation, b) ((mask##bits){-(a[0] relation b[0])})
+#endif
+
+#define PORTABLE_COMPARE(t, bits)                                                 \
+  INLINE mask##bits eq_##t(v##t a, v##t b) { return MASK_WHERE(bits, a, ==, b); } \
+  INLINE mask##bits ne_##t(v##t a, v##t b) { return MASK_WHERE(bits, a, !=, b); } \
+  INLINE mask##bits lt_##t(v##t a, v##t b) { return MASK_WHERE(bits, a, <, b); }  \
+  INLINE mask##bits le_##t(v##t a, v##t b) { return MASK_WHERE(bits, a, <=, b); } \
+  INLINE mask##bits gt_##t(v##t a, v##t b) { return MASK_WHERE(bits, a, >, b); }  \
+  INLINE mask##bits ge_##t(v##t a, v##t b) { return MASK_WHERE(bits, a, >=, b); }
 
 #define PORTABLE_HAS_BITS(t, bits) \
   INLINE mask##bits has_bits_##t(v##t a, v##t b) { return ne_##t(a & b, (v##t){0}); }

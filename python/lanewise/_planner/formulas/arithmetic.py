@@ -47,6 +47,8 @@ class Arithmetic:
         self.ignored = ignored
 
     def __call__(self, type: Type, a: Argument, b: Argument, clamp: Clamp | None = None) -> Value:
+        if type is Type.BOOL and clamp is None:  # only minimum and maximum get bools
+            return (primitives.logical_and if self is minimum else primitives.logical_or)(a, b)
         outside = allowed_outside([a, b], type, self.ignored)
         x, y = (ordered(convert(operand, type, outside)) for operand in (a, b))
         if clamp is None:
@@ -68,15 +70,11 @@ squared_difference = Arithmetic("sqrdiff", commutative=True)
 
 
 def add_or_either(type: Type, a: Argument, b: Argument, clamp: Clamp | None = None) -> Value:
-    if type is not Type.BOOL:
-        return add(type, a, b, clamp)
-    return maximum(type, a, b, clamp) if clamp else primitives.logical_or(a, b)
+    return (maximum if type is Type.BOOL else add)(type, a, b, clamp)
 
 
 def multiply_or_both(type: Type, a: Argument, b: Argument, clamp: Clamp | None = None) -> Value:
-    if type is not Type.BOOL:
-        return multiply(type, a, b, clamp)
-    return minimum(type, a, b, clamp) if clamp else primitives.logical_and(a, b)
+    return (minimum if type is Type.BOOL else multiply)(type, a, b, clamp)
 
 
 def _beyond_range(

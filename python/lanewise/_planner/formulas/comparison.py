@@ -7,7 +7,7 @@ import operator
 from lanewise._core import Side
 from lanewise._dtypes import Type
 from lanewise._planner import primitives
-from lanewise._planner.steps import Binary, Kernels, cast, convert, copy, literal, select
+from lanewise._planner.steps import Binary, Kernels, cast, convert, copy, literal, select, view
 from lanewise._planner.values import Argument, Value, need_ranges
 
 _FLIPPED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
@@ -30,7 +30,7 @@ def compare(name: str, type: Type, a: Argument, b: Argument) -> Value:
         if a.is_number and b.is_number and _side(a, type) == _side(b, type) == 1:
             type = Type.U64
         if (left := _side(a, type)) != (right := _side(b, type)):
-            return literal(getattr(operator, name)(left, right), Type.BOOL)
+            return _everywhere(getattr(operator, name)(left, right))
         return _KERNELS[name](cast(a, type), cast(b, type))
     if type.is_float and a.type.is_integer and b.type.is_integer:
         if b.type.is_signed:
@@ -38,6 +38,11 @@ def compare(name: str, type: Type, a: Argument, b: Argument) -> Value:
         return _INT64_WITH_UINT64[name](cast(a, Type.I64), b)
     # As in NumPy, a number beyond a float type counts as an infinity.
     return _KERNELS[name](*(cast(x, type, Side.EITHER) for x in (a, b)))
+
+
+def _everywhere(answer: bool) -> Value:
+    """As bytes, which the executor fills in without a kernel."""
+    return view(copy(literal(answer, Type.U8)), Type.BOOL)
 
 
 def _side(x: Argument, type: Type) -> int:
@@ -57,13 +62,13 @@ class FloatTest:
     def __call__(self, type: Type, x: Argument) -> Value:
         if type.is_float:
             return self.kernels(cast(x, type))
-        return literal(self.of_integers, Type.BOOL)
+        return _everywhere(self.of_integers)
 
 
 def signbit(type: Type, x: Argument) -> Value:
     if type.is_float:
         return _SIGNBIT(cast(x, type))
-    return primitives.less(cast(x, type), 0) if type.is_signed else literal(False, Type.BOOL)
+    return primitives.less(cast(x, type), 0) if type.is_signed else _everywhere(False)
 
 
 def where(type: Type, condition: Argument, x: Argument, y: Argument) -> Value:
