@@ -36,7 +36,7 @@ INLINE void divide(position at, vec a, vec b, results wanted, rounding how) {
 // The constants are the divisor and its reciprocal.
 INLINE void divide_by_constant(position at, results wanted, rounding how) {
   const vec a = input(at, 0), b = constant(at, 0);
-  const reciprocal by = {constant(at, 1)[0], constant(at, 2)[0]};
+  const reciprocal by = {at.args->constant[1].u64, at.args->constant[2].u64};
   const vec whole = quotient_by_constant(a, b[0], by, how);
   output_results(at, wanted, whole, a - whole * b);
 }
@@ -61,8 +61,8 @@ INLINE void run_by_constant(size_t n, const lw_args *shared, results wanted, lw_
   }
   const reciprocal by = reciprocal_of(divisor);
   lw_args args = *shared;
-  args.constant[1].PASTE(u, LANE_BITS) = by.factor;
-  args.constant[2].PASTE(u, LANE_BITS) = by.shift;
+  args.constant[1].u64 = by.factor;
+  args.constant[2].u64 = by.shift;
   loop(n, &args);
 }
 

@@ -81,8 +81,22 @@ INLINE vec quotient(vec a, vec b, rounding how) {
 // ---- By one divisor, at least 2 in size (Granlund and Montgomery, 1994) ----
 
 typedef struct {
-  unsigned_lane factor, shift;
+  uint64_t factor, shift;
 } reciprocal;
+
+#if defined(VECTOR_BYTES) && LANE_BITS == 8
+
+// Bytes are multiplied in 16-bit lanes anyway, and there the factor needs no shift.
+INLINE reciprocal reciprocal_of(lane divisor) {
+  return (reciprocal){UINT16_MAX / (divisor > 0 ? divisor : -divisor) + 1, 0};
+}
+
+INLINE vu size_quotient(vu size, reciprocal by) {
+  const vu16 pairs = (vu16)size, factor = v_splat(vu16, (uint16_t)by.factor);
+  return (vu)(v_mul_high(pairs & 0xff, factor) | v_mul_high(pairs >> 8, factor) << 8);
+}
+
+#else
 
 // The whole part of high * 2^LANE_BITS / size, for high < size.
 INLINE unsigned_lane fraction_bits(unsigned_lane high, unsigned_lane size) {
@@ -112,9 +126,11 @@ INLINE reciprocal reciprocal_of(lane divisor) {
 }
 
 INLINE vu size_quotient(vu size, reciprocal by) {
-  const vu high = v_mul_high(size, by.factor);
+  const vu high = v_mul_high(size, (unsigned_lane)by.factor);
   return shift_right(LW_IS_SIGNED(DTYPE) ? high : high + shift_right(size - high, 1), by.shift);
 }
+
+#endif
 
 // Rounding down, -n over d is ~((n - 1) / d), and ~x is n - 1 for x = -n.
 INLINE vec quotient_by_constant(vec a, lane divisor, reciprocal by, rounding how) {
