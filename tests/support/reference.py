@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import ml_dtypes
 import numpy as np
+from lanewise.testing.numbers import converted, exact
+from lanewise.testing.references import maximum, minimum
 from support.arrays import BFLOAT16
 
 
@@ -16,20 +18,6 @@ def result_type(*operands):
     if promoted == np.float16 and BFLOAT16 in dtypes:
         return np.dtype(np.float32) if np.float16 in dtypes else BFLOAT16
     return promoted
-
-
-@np.errstate(all="ignore")
-def minimum(a, b):
-    if np.asarray(a).dtype.kind in "buiO":
-        return np.minimum(a, b)
-    return np.where((a < b) | (a != a) | ((a == b) & np.signbit(a)), a, b)
-
-
-@np.errstate(all="ignore")
-def maximum(a, b):
-    if np.asarray(a).dtype.kind in "buiO":
-        return np.maximum(a, b)
-    return np.where((a > b) | (a != a) | ((a == b) & ~np.signbit(a)), a, b)
 
 
 OPERATIONS = {
@@ -57,9 +45,9 @@ def arithmetic(name, a, b, clamp=None):
         dtype = np.dtype(np.float64)
     if clamp is None or dtype.kind not in "ui":
         return clamped(OPERATIONS[name](*(np.asarray(x).astype(dtype) for x in (a, b))), clamp)
-    exact = OPERATIONS[name](*(np.asarray(x).astype(object)[np.newaxis] for x in (a, b)))
+    unwrapped = OPERATIONS[name](*(np.asarray(x).astype(object)[np.newaxis] for x in (a, b)))
     info = np.iinfo(dtype)
-    return np.clip(clamped(exact, clamp), info.min, info.max).astype(dtype)[0, ...]
+    return np.clip(clamped(unwrapped, clamp), info.min, info.max).astype(dtype)[0, ...]
 
 
 def rounded(value, dtype):
@@ -77,10 +65,9 @@ def rounded(value, dtype):
     return (1 if value > 0 else -1) * (math.inf if size > float(info.max) else float(size))
 
 
+@np.errstate(all="ignore")
 def cast(x, dtype):
-    with np.errstate(invalid="ignore"):
-        numbers = (x if x.dtype.kind in "bui" else x.astype(float)).ravel().tolist()
-    return np.array([rounded(value, dtype) for value in numbers], dtype).reshape(x.shape)
+    return converted(exact(x.ravel()), np.dtype(dtype).newbyteorder("=")).reshape(x.shape)
 
 
 @np.errstate(all="ignore")

@@ -25,19 +25,23 @@ from lanewise.testing.numbers import (
 Reference: TypeAlias = Callable[..., Any]
 
 
-def _minimum(a: Array, b: Array) -> Array:
+@np.errstate(all="ignore")
+def minimum(a: Array, b: Array) -> Array:
     """As in IEEE 754-2019. NumPy's does not put -0 below +0."""
-    if a.dtype == object:
+    if np.asarray(a).dtype.kind in "buiO":
         return np.where(a < b, a, b)
-    return np.where((a < b) | np.isnan(a) | ((a == b) & np.signbit(a)), a, b)
+    return np.where((a < b) | (a != a) | ((a == b) & np.signbit(a)), a, b)
 
 
-def _maximum(a: Array, b: Array) -> Array:
-    return -_minimum(-a, -b)
+@np.errstate(all="ignore")
+def maximum(a: Array, b: Array) -> Array:
+    if np.asarray(a).dtype.kind in "buiO":
+        return np.where(a > b, a, b)
+    return np.where((a > b) | (a != a) | ((a == b) & ~np.signbit(a)), a, b)
 
 
 def _clamp(x: Array, lo: Array, hi: Array) -> Array:
-    return _minimum(_maximum(x, lo), hi)
+    return minimum(maximum(x, lo), hi)
 
 
 def _squared_difference(dtype: DType, a: Array, b: Array) -> Array:
@@ -97,8 +101,8 @@ def _formulas() -> dict[str, Formula]:
         "sub": subtract,
         "mul": _fold(operator.mul),
         "div": divide,
-        "min": _fold(_minimum),
-        "max": _fold(_maximum),
+        "min": _fold(minimum),
+        "max": _fold(maximum),
         "sqrdiff": _squared_difference,
     }
     binary |= {f"{name}c": formula for name, formula in binary.items()}
@@ -106,8 +110,8 @@ def _formulas() -> dict[str, Formula]:
     plain: dict[str, Formula] = {
         **binary,
         **{f"{name}{count}": binary[name] for name in ("min", "max") for count in range(3, 10)},
-        **{f"min{count}_skip": _skipping(_minimum, 1) for count in range(2, 10)},
-        **{f"max{count}_skip": _skipping(_maximum, 0) for count in range(2, 10)},
+        **{f"min{count}_skip": _skipping(minimum, 1) for count in range(2, 10)},
+        **{f"max{count}_skip": _skipping(maximum, 0) for count in range(2, 10)},
         "clamp": lambda dtype, x, lo, hi: _clamp(x, lo, hi),
     }
     return {
