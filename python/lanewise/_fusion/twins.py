@@ -20,20 +20,20 @@ from lanewise._planner.lowering import Description, lower
 _NUMBERS = {Type.BOOL: True, Type.I64: 1, Type.F64: 1.0}
 
 
-@cache
-def _by_peer() -> dict[str, _core.Function]:
-    """Only the ufuncs' own names: `numpy.pow` is `numpy.power`, but ours are two functions."""
-    public = vars(import_module("lanewise")).values()
-    functions = [item for item in public if isinstance(item, _core.Function)]
-    by_alias = {f"numpy.{name}": item for item in functions for name in item.operation.aliases}
-    return by_alias | {peer: item for item in functions for peer in item.operation.peers}
+# `numpy.pow` is another name of `numpy.power`, so only the second is ever looked up.
+_BY_PEER = {
+    peer: function
+    for function in vars(import_module("lanewise")).values()
+    if isinstance(function, _core.Function)
+    for peer in function.operation.peers
+}
 
 
 def ours_for(peer: Callable[..., Any]) -> _core.Function | None:
     name = getattr(peer, "__name__", "")
     for module in ("numpy", "scipy.special"):
         if vars(sys.modules.get(module, _core)).get(name) is peer:
-            return _by_peer().get(f"{module}.{name}")
+            return _BY_PEER.get(f"{module}.{name}")
     return None
 
 
@@ -63,7 +63,7 @@ def _lower_as(
     keywords = dict(literals or ()) | ({"dtype": parse_dtype(str(dtype))} if dtype else {})
     try:
         made = peer(*samples, **keywords)
-        wanted = [Type.named(x.dtype.name) for x in (made if operation.nout > 1 else [made])]
+        wanted = [_type_of(x.dtype) for x in (made if operation.nout > 1 else [made])]
     except (TypeError, ValueError, KeyError):
         return _core.CallPlan(None, [], [])
     for choice in dict.fromkeys([dtype, wanted[0]]):
@@ -76,6 +76,12 @@ def _lower_as(
     return _core.CallPlan(None, [], [])
 
 
+@cache
+def _type_of(dtype: np.dtype[Any]) -> Type:
+    return Type.named(dtype.name)
+
+
+@cache
 def _sample(type: Type, form: int) -> Any:
     if form == _core.Form.ABSENT:
         return None
