@@ -43,6 +43,7 @@ def connect(given):
 
 
 include "fusion/nodes.pxi"
+include "fusion/tables.pxi"
 include "fusion/formulas.pxi"
 include "fusion/passes.pxi"
 include "fusion/trace.pxi"

@@ -97,7 +97,8 @@ static inline size_t bytes_per_element(const lw_program *program, const lw_opera
 size_t lw_work(const lw_program *program) {
   size_t work = program->plan->cost;
   for (size_t i = 0; i < lw_operand_count(program); i++) {
-    work += bytes_per_element(program, &program->operands[i]);
+    const lw_operand *operand = &program->operands[i];
+    work += bytes_per_element(program, operand) / (lw_is_read_already(program, operand) ? 2 : 1);
   }
   for (int dim = 0; dim < program->ndim; dim++) {
     if (__builtin_mul_overflow(work, program->shape[dim], &work)) return SIZE_MAX;

@@ -12,6 +12,9 @@ enum {
   STREAMED_TILE_BYTES = 2 << 10,
   // A shorter row that repeats is copied once and kept, rather than read in place.
   REPEATED_ROW_BYTES = 512,
+  STENCIL_INPUTS = 8,
+  // A longer formula gains more from fewer calls than from the first-level cache.
+  FEW_STEPS = 16,
 };
 
 #define EACH_OPERAND(operand, program)            \
@@ -108,15 +111,30 @@ static const lw_operand *find_transposed(const lw_program *program) {
   return NULL;
 }
 
+bool lw_is_read_already(const lw_program *program, const lw_operand *operand) {
+  if (operand >= first_output(program) || program->plan->inputs <= 3) return false;
+  size_t reach = 0;
+  for (int dim = 0; dim < program->ndim; dim++) {
+    reach += labs(operand->strides[dim]) * (program->shape[dim] - 1);
+  }
+  for (int back = 1; back <= STENCIL_INPUTS && back <= operand - program->operands; back++) {
+    const uintptr_t own = (uintptr_t)operand->data, other = (uintptr_t)operand[-back].data;
+    if ((own > other ? own - other : other - own) < reach / 8) return true;
+  }
+  return false;
+}
+
 bool lw_streams(const lw_program *program) {
-  if (!program->cold_outputs) return false;
+  // A generated kernel overlaps its loads and stores, which a pass through a buffer would undo.
+  const lw_plan *plan = program->plan;
+  if (!program->cold_outputs || plan->steps[plan->step_count - 1].generated) return false;
   size_t bytes = 0;
   EACH_OPERAND(operand, program) {
     size_t own = operand->size;
     for (int dim = 0; dim < program->ndim; dim++) {
       if (operand->strides[dim] != 0) own *= program->shape[dim];
     }
-    bytes += own;
+    bytes += lw_is_read_already(program, operand) ? 0 : own;
   }
   return bytes > lw_cache_bytes();
 }
@@ -197,7 +215,9 @@ static bool works_in_buffers(const lw_program *program) {
 static size_t fastest_tile_bytes(const lw_program *program, bool transposes, bool streams) {
   if (transposes) return LW_MAX_TILE_BYTES;
   if (streams && program->plan->step_count == 1) return STREAMED_TILE_BYTES;
-  return works_in_buffers(program) ? TILE_BYTES : LW_MAX_TILE_BYTES;
+  if (!works_in_buffers(program)) return LW_MAX_TILE_BYTES;
+  return program->plan->step_count > FEW_STEPS || program->plan->steps->generated ? 2 * TILE_BYTES
+                                                                                  : TILE_BYTES;
 }
 
 // The greatest of `bytes` and its halves at which the buffers fit.

@@ -42,6 +42,9 @@ void lw_merge_dims(lw_program *program, int ndim);
 // Puts the dimensions in the first output's memory order, and merges those that it can.
 void lw_simplify(lw_program *program);
 
+// Whether an input is a shifted view of one just before it, as in a stencil, and so is in cache.
+bool lw_is_read_already(const lw_program *program, const lw_operand *operand);
+
 // Whether the operands outgrow the caches, so that the outputs had better bypass them.
 bool lw_streams(const lw_program *program);
 

@@ -24,6 +24,7 @@ cdef class Formula:
     `refusal` says why no code was generated, if that has been tried.
     """
     cdef readonly Plan steps, plan
+    cdef readonly Plan lookup  # or None; for many elements it takes the place of `plan`
     cdef readonly int variant
     cdef readonly str refusal
     cdef bytes structure  # what it is found by
@@ -52,10 +53,11 @@ def forget_formulas():
     kept_steps = 0
 
 
-cdef Formula keep_formula(bytes key, Plan plan, int variant):
+cdef Formula keep_formula(bytes key, Plan plan, size_t arrays, int variant):
     global kept_steps
     cdef Formula formula = Formula.__new__(Formula)
     formula.steps = formula.plan = plan
+    formula.lookup = lookup_plan(plan, arrays)
     formula.variant, formula.structure = variant, key
     while formulas and (len(formulas) >= MOST_KEPT_FORMULAS or kept_steps > MOST_KEPT_STEPS):
         kept_steps -= (<Formula>formulas.pop(next(iter(formulas)))).steps.plan.step_count

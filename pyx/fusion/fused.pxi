@@ -92,6 +92,9 @@ cdef object without_lazies(Trace trace, result):
     if type(result) is tuple:
         return tuple([(<Lazy>item).node.evaluated() if is_ours(trace, item) else item
                       for item in <tuple>result])
+    for index, item in enumerate(<list>result if type(result) is list else ()):
+        if is_ours(trace, item):
+            result[index] = (<Lazy>item).node.evaluated()
     return result
 
 

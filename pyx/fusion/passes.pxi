@@ -135,7 +135,7 @@ cdef Formula formula_of(Pass *chosen, Call *call):
     if found is None:
         found = keep_formula(key, joined(
             listed(chosen.leaves), listed(chosen.nodes), listed(chosen.outputs), call.variant
-        ), call.variant)
+        ), chosen.leaves.count, call.variant)
     recent_formulas[digest] = found
     return found
 
@@ -201,7 +201,12 @@ cdef int run_pass(Pass *chosen, Call *call, list log) except -1:
                 raise RuntimeError("an argument's dtype was changed through another name")
             call.is_flat &= is_contiguous(<PyArray *>node.target)
         binding.arrays[plan.plan.inputs + index] = <PyArray *>node.destination
-    if formula.is_final:
+    cdef bint looks_up = (
+        formula.lookup is not None and element_count(call.shape, call.ndim) >= FEWEST_LOOKUPS
+    )
+    if looks_up:
+        run_by_table(call, formula.steps, formula.lookup, &binding)
+    elif formula.is_final:
         run_plan(call, plan, &binding)
     else:
         began = perf_counter()
@@ -209,7 +214,7 @@ cdef int run_pass(Pass *chosen, Call *call, list log) except -1:
         formula.seconds += perf_counter() - began
     if log is not None:
         shape = shape_tuple(call.shape, call.ndim)
-        log.append((formula, shape, chosen.leaves.count, chosen.store_count))
+        log.append((formula, shape, chosen.leaves.count, chosen.store_count, looks_up))
     for index in range(chosen.outputs.count):
         node = <Node>chosen.outputs.items[index]
         node.array = node.destination

@@ -115,6 +115,21 @@ def test_a_value_that_is_needed_again_is_not_computed_again():
     assert function.explain(np.ones(9)).count(" exp,") == 5
 
 
+@pytest.mark.parametrize("source", ["u1", "i1"])
+@pytest.mark.parametrize("target", ["u1", "f2", "f4", ">f8"])
+def test_a_costly_formula_of_bytes_is_a_table(source, target, rng):
+    def function(x, out, gain):
+        out[...] = lw.exp(np.roll(x, 3, 1).astype("f4") * gain) * 20
+
+    x = rng.integers(-128, 128, (70, 1001)).astype(source)[:, ::-1]
+    for gain in (0.004, -0.002):
+        ours, theirs = np.zeros((2, 70, 1001), target)
+        lw.fuse(function)(x, ours, gain)
+        function(x, theirs, gain)
+        assert_same(ours, theirs)
+    assert "a table of the 256" in lw.fuse(function).explain(x, ours, 1.0)
+
+
 def formula_of(function, *arguments):
     log = []
     _fuse.call_traced(function, arguments, {}, log)
@@ -144,6 +159,20 @@ def test_plans_are_few_and_hold_no_arrays():
     gc.disable()
     try:
         del x
+        assert alive() is None
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("wrap", [lambda y: y, lambda y: [y], lambda y: {"y": (y,)}])
+def test_a_result_is_freed_without_the_garbage_collector(wrap):
+    gc.disable()
+    try:
+        result = lw.fuse(lambda given: wrap(given[0] + 1))([np.ones(9)])
+        while not isinstance(result, np.ndarray):
+            result = result["y" if type(result) is dict else 0]
+        alive = weakref.ref(result)
+        del result
         assert alive() is None
     finally:
         gc.enable()

@@ -60,47 +60,48 @@ def as_argument(trace: Trace, given: Any, copies: list[Copied]) -> Any:
 
 def cleaned(trace: Trace, result: Any, args: tuple[Any, ...], copies: list[Copied]) -> Any:
     """Put plain arrays in place of the lazy ones that the result and the arguments hold."""
-    done = {id(copy): original for original, copy, _ in copies}
-
-    def clean(given: Any, depth: int) -> Any:
-        if type(given) is Lazy:
-            return _fuse.escape(given) if _fuse.trace_of(given) is trace else given
-        if id(given) in done or depth > _DEEPEST:
-            return done.get(id(given), given)
-        if _is_rebuildable(given):
-            items = [clean(item, depth + 1) for item in given]
-            return given if all(map(_same, items, given)) else _like(given, items)
-        done[id(given)] = given
-        if isinstance(given, list):
-            clean_in_place(given, enumerate(given), depth)
-        elif isinstance(given, dict):
-            clean_in_place(given, given.items(), depth)
-        elif type(getattr(given, "__dict__", None)) is dict and not callable(given):
-            clean_in_place(vars(given), vars(given).items(), depth)
-        return given
-
-    def clean_in_place(container: Any, pairs: Any, depth: int) -> None:
-        for key, item in list(pairs):
-            if (plain := clean(item, depth + 1)) is not item:
-                container[key] = plain
-
+    cleaner = _Cleaner(trace, {id(copy): original for original, copy, _ in copies})
     for original, copy, at_start in copies:
-        items = _items(copy)
-        if len(items) != len(at_start) or not all(map(_same, items, at_start)):
+        if len(_items(copy)) != len(at_start) or not all(map(_same, _items(copy), at_start)):
             original.clear()
             if type(original) is dict:
-                original.update({key: clean(item, 0) for key, item in copy.items()})
+                original.update({key: cleaner.clean(item) for key, item in copy.items()})
             else:
-                original.extend([clean(item, 0) for item in copy])
-    result = clean(result, 0)
-    for _, copy, at_start in copies:
-        copy.clear()
+                original.extend([cleaner.clean(item) for item in copy])
+    result = cleaner.clean(result)
+    for _, _, at_start in copies:
         at_start.clear()
-    items = []
     if _fuse.lazy_count(trace) > 0:
         for given in args:
-            clean(given, 0)
+            cleaner.clean(given)
     return result
+
+
+class _Cleaner:
+    def __init__(self, trace: Trace, done: dict[int, Any]) -> None:
+        self.trace, self.done = trace, done
+
+    def clean(self, given: Any, depth: int = 0) -> Any:
+        if type(given) is Lazy:
+            return _fuse.escape(given) if _fuse.trace_of(given) is self.trace else given
+        if id(given) in self.done or depth > _DEEPEST:
+            return self.done.get(id(given), given)
+        if _is_rebuildable(given):
+            items = [self.clean(item, depth + 1) for item in given]
+            return given if all(map(_same, items, given)) else _like(given, items)
+        self.done[id(given)] = given
+        if isinstance(given, list):
+            self._clean_in_place(given, enumerate(given), depth)
+        elif isinstance(given, dict):
+            self._clean_in_place(given, given.items(), depth)
+        elif type(getattr(given, "__dict__", None)) is dict and not callable(given):
+            self._clean_in_place(vars(given), vars(given).items(), depth)
+        return given
+
+    def _clean_in_place(self, container: Any, pairs: Any, depth: int) -> None:
+        for key, item in list(pairs):
+            if (plain := self.clean(item, depth + 1)) is not item:
+                container[key] = plain
 
 
 def _same(a: Any, b: Any) -> bool:

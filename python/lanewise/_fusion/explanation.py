@@ -18,11 +18,16 @@ def _kernels(plan: Plan) -> str:
     return ", ".join(name if length == 1 else f"{name} x {length}" for name, length in runs)
 
 
-def _pass_lines(formula: Formula, shape: tuple[int, ...], reads: int, stores: int) -> Iterator[str]:
+def _pass_lines(
+    formula: Formula, shape: tuple[int, ...], reads: int, stores: int, looks_up: bool = False
+) -> Iterator[str]:
     made = len(formula.steps.results) - stores
     written = [f"makes {made}"] * (made > 0) + [f"updates {stores}"] * (stores > 0)
     yield f"over {shape}: reads {_counted(reads, 'array')}, {' and '.join(written)}"
     yield f"  {_counted(len(formula.steps.steps), 'step')}: {_kernels(formula.steps)}"
+    if looks_up:
+        yield "  no code was generated: the steps fill a table of the 256 possible results"
+        return
     formula.generate()
     if formula.refusal:
         yield f"  no code was generated: {formula.refusal}"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import update_wrapper
 from types import FunctionType, MethodType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -25,6 +25,10 @@ class FusedFunction(_fuse.Fused, Generic[P, R]):
     """What `lanewise.fuse` returns. `__wrapped__` is the plain function."""
 
     __wrapped__: Callable[P, R]
+
+    if TYPE_CHECKING:  # the compiled base class has it
+
+        def __call__(self, *args: P.args, **keywords: P.kwargs) -> R: ...
 
     def __init__(self, function: Callable[P, R]) -> None:
         super().__init__(function)

@@ -49,8 +49,8 @@ _OPERANDS = "it is not fused for these arguments"
 
 
 def _access(name: str, args: tuple[Any, ...]) -> Access:
-    is_harmless = name in _VIEWERS or (name in _READERS and len(args) <= 2)
-    return Access.READS if is_harmless else Access.WRITES
+    only_reads = name in _VIEWERS or (name in _READERS and len(args) <= 2)
+    return Access.READS if only_reads else Access.WRITES
 
 
 def twin_of_operator(index: int) -> _core.Elementwise | None:

@@ -190,6 +190,14 @@ def _of_description(function: Callable[..., Any], trace: Trace, *args: Any, **ke
     return made if lazy is None else lazy
 
 
+def _empty_like(trace: Trace, x: Any, *args: Any, **keywords: Any) -> Any:
+    """The usual case takes its memory from where results do."""
+    if type(x) is Lazy and x.__class__ is np.ndarray and not (args or keywords):
+        if _fuse.is_pending(x) or _fuse.layout(x).flags.c_contiguous:
+            return _fuse.adopt(trace, _fuse.empty(x.shape, x.dtype), None)
+    return _of_description(np.empty_like, trace, x, *args, **keywords)
+
+
 def _result_type(trace: Trace, *given: Any) -> Any:
     return np.result_type(*(x.dtype if type(x) is Lazy else x for x in given))
 
@@ -203,11 +211,12 @@ FUNCTIONS: dict[Any, Rewrite] = {
     np.nan_to_num: _nan_to_num,
     np.select: _select,
     np.stack: _stack,
+    np.empty_like: _empty_like,
     np.result_type: _result_type,
     **{
         function: partial(_of_description, function)
         for function in (
-            *(np.empty_like, np.zeros_like, np.ones_like, np.full_like),
+            *(np.zeros_like, np.ones_like, np.full_like),
             *(np.shape, np.ndim, np.size, np.iscomplexobj, np.isrealobj),
         )
     },
