@@ -21,16 +21,38 @@ P = ParamSpec("P")
 R_co = TypeVar("R_co", covariant=True)
 
 
+class _Labelled(Protocol):
+    def to_numpy(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+class _Deferred(Protocol):
+    def compute(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+class _Expression(Protocol):
+    def alias(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+class _Masked(Protocol):
+    def filled(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+_Wrapper: TypeAlias = _Labelled | _Deferred | _Expression | _Masked
+
+
 class Public(Protocol[P, R_co]):
-    """A public function. Other libraries' arrays give their own types, which count as Any."""
+    """A public function. Other libraries' arrays give their own types, which count as Any.
+
+    No overload before the last may match an ndarray, or mypy would call that result Any too.
+    """
 
     __name__: str
 
     @overload
     def __call__(
-        self, x: Result | Sequence[Result], /, *args: P.args, **kwargs: P.kwargs
-    ) -> R_co: ...
+        self, x: _Wrapper | Sequence[_Wrapper], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Any: ...
     @overload
-    def __call__(self, x: float, y: Result, /, *args: Any, **kwargs: Any) -> R_co: ...
+    def __call__(self, x: object, y: _Wrapper, /, *args: Any, **kwargs: Any) -> Any: ...
     @overload
-    def __call__(self, x: object, /, *args: P.args, **kwargs: P.kwargs) -> Any: ...
+    def __call__(self, x: object, /, *args: P.args, **kwargs: P.kwargs) -> R_co: ...

@@ -192,9 +192,9 @@ def _of_description(function: Callable[..., Any], trace: Trace, *args: Any, **ke
 
 def _empty_like(trace: Trace, x: Any, *args: Any, **keywords: Any) -> Any:
     """The usual case takes its memory from where results do."""
-    if type(x) is Lazy and x.__class__ is np.ndarray and not (args or keywords):
-        if _fuse.is_pending(x) or _fuse.layout(x).flags.c_contiguous:
-            return _fuse.adopt(trace, _fuse.empty(x.shape, x.dtype), None)
+    is_usual = type(x) is Lazy and x.__class__ is np.ndarray and not (args or keywords)
+    if is_usual and (_fuse.is_pending(x) or _fuse.layout(x).flags.c_contiguous):
+        return _fuse.adopt(trace, _fuse.empty(x.shape, x.dtype), None)
     return _of_description(np.empty_like, trace, x, *args, **keywords)
 
 
