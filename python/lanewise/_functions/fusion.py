@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 if TYPE_CHECKING:
     from lanewise._fusion.fused import FusedFunction
 
-__all__ = ["fuse"]
+__all__ = ["evaluate", "fuse"]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -36,3 +39,24 @@ def fuse(function: Callable[P, R], /) -> FusedFunction[P, R]:
     from lanewise._fusion.fused import FusedFunction
 
     return FusedFunction(function)
+
+
+def evaluate(expression: str, variables: Any = None, /, *, out: Any = None) -> Any:
+    """Compute a formula that is given as text, in one pass and without temporaries.
+
+    The notation and the names of functions are numexpr's, and dtypes and operators are NumPy's.
+    `variables` is any mapping from names to arrays and numbers, such as a DataFrame; by default,
+    the caller's locals and globals. The text is never executed: anything but names, numbers,
+    operators and known functions is a ValueError.
+
+    Examples
+    --------
+    >>> lw.evaluate("sqrt(x**2 + y**2)", {"x": np.float32([3, 5]), "y": np.float32([4, 12])})
+    array([ 5., 13.], dtype=float32)
+    """
+    return _evaluation().evaluate(expression, variables, out, sys._getframe(1))
+
+
+@cache
+def _evaluation() -> Any:
+    return import_module("lanewise._fusion.evaluation")
