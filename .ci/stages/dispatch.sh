@@ -18,3 +18,13 @@ nehalem=$!
 QEMU_CPU=SandyBridge,check=off on_x86 .ci/dispatch.py "$KERNEL_CALLS" sse4 scalar
 wait $nehalem
 QEMU_CPU=Haswell,check=off on_x86 .ci/dispatch.py "$KERNEL_CALLS" avx2 sse4 scalar
+
+# Generated kernels, in the best variant of each CPU.
+generated() {
+  QEMU_CPU=$1,check=off on_x86 -m pytest --quiet -p no:cacheprovider \
+    "tests/jit/test_plans.py::test_random_plans[$2]" --longer=0.5
+}
+generated Nehalem sse4 &
+nehalem=$!
+generated Haswell avx2
+wait $nehalem
