@@ -5,10 +5,23 @@ from __future__ import annotations
 from lanewise._jit.machine_code import ARCHITECTURE, Code
 from lanewise._jit.targets import Target
 
+
+def _copy_loop(label: str, size: int) -> str:
+    return f"""{label}:
+  %{label}.i = phi i64 [0, %array], [%{label}.next, %{label}]
+  %{label}.from = getelementptr i8, ptr %source, i64 %{label}.i
+  %{label}.to = getelementptr i8, ptr %target, i64 %{label}.i
+  %{label}.value = load i{8 * size}, ptr %{label}.from, align 1
+  store i{8 * size} %{label}.value, ptr %{label}.to, align 1
+  %{label}.next = add i64 %{label}.i, {size}
+  %{label}.again = icmp ult i64 %{label}.next, %bytes
+  br i1 %{label}.again, label %{label}, label %test"""
+
+
 # Each copy has 64 bytes of the stack. The bytes of a layout are the kernel's lanes, the number of
 # its inputs and of all its arrays, and the size of each array's elements.
-_PADDED = """
-define void @padded(i64 %n, ptr %arrays, ptr %constants, ptr %kernel, ptr %layout) nounwind {
+_PADDED = f"""
+define void @padded(i64 %n, ptr %arrays, ptr %constants, ptr %kernel, ptr %layout) nounwind {{
 entry:
   %header = load [3 x i8], ptr %layout
   %lanes.8 = extractvalue [3 x i8] %header, 0
@@ -35,13 +48,13 @@ run:
   call void %kernel(i64 %lanes, ptr %copies, ptr %constants)
   call void @copy(ptr %arrays, ptr %copies, ptr %sizes, i64 %n, i64 %inputs, i64 %count)
   ret void
-}
+}}
 
-define private void @copy(ptr %to, ptr %from, ptr %sizes, i64 %n, i64 %first, i64 %end) nounwind {
+define private void @copy(ptr %to, ptr %from, ptr %sizes, i64 %n, i64 %first, i64 %end) nounwind {{
 entry:
   br label %test
 test:
-  %k = phi i64 [%first, %entry], [%k.next, %byte]
+  %k = phi i64 [%first, %entry], [%k.next, %word], [%k.next, %byte]
   %more = icmp ult i64 %k, %end
   br i1 %more, label %array, label %done
 array:
@@ -54,19 +67,13 @@ array:
   %size.8 = load i8, ptr %size.slot
   %size = zext i8 %size.8 to i64
   %bytes = mul i64 %size, %n
-  br label %byte
-byte:
-  %i = phi i64 [0, %array], [%i.next, %byte]
-  %read = getelementptr i8, ptr %source, i64 %i
-  %written = getelementptr i8, ptr %target, i64 %i
-  %value = load i8, ptr %read
-  store i8 %value, ptr %written
-  %i.next = add i64 %i, 1
-  %again = icmp ult i64 %i.next, %bytes
-  br i1 %again, label %byte, label %test
+  %is.wide = icmp uge i64 %size, 4
+  br i1 %is.wide, label %word, label %byte
+{_copy_loop("word", 4)}
+{_copy_loop("byte", 1)}
 done:
   ret void
-}
+}}
 """
 # All kernels share this code, for as long as the process lives.
 _CODE = Code(_PADDED, Target.of("scalar", ARCHITECTURE))
