@@ -27,6 +27,7 @@ from lanewise._core cimport (
     current_variant, dtype_of, end_call, is_plain, new_output, new_result, overlap, prepare,
     reserve, run_plan, type_of,
 )
+from lanewise._core cimport Normalisation
 from lanewise._roll cimport read_shifts
 
 import numpy as np
@@ -48,6 +49,7 @@ include "fusion/formulas.pxi"
 include "fusion/passes.pxi"
 include "fusion/trace.pxi"
 include "fusion/operations.pxi"
+include "fusion/normalisation.pxi"
 include "fusion/operators.pxi"
 include "fusion/lazy.pxi"
 include "fusion/fused.pxi"

@@ -209,14 +209,20 @@ cdef int report_faults(str name, int faults) except -1:
 cdef dict cast_plans = {}
 
 
-cdef int convert_into(int variant, PyArray *result, PyArray *array) except -1:
-    """For arrays of one shape that do not overlap."""
-    cdef int source = type_of_array(array), target = type_of_array(result)
-    key = variant, source, target
-    if key not in cast_plans:
+cdef Plan cast_plan(int variant, int source, int target):
+    key = (variant * c.LW_TYPE_COUNT + source) * c.LW_TYPE_COUNT + target
+    found = cast_plans.get(key)
+    if found is None:
         kernel = (copy_kernel(variant, source) if source == target
                   else wrapped(casts[variant][source][target]))
-        cast_plans[key] = Plan([(source, -1)], [(kernel, (0,), (1,), 0, ())], [(target, 1)], 0)
+        found = Plan([(source, -1)], [(kernel, (0,), (1,), 0, ())], [(target, 1)], 0)
+        cast_plans[key] = found
+    return <Plan>found
+
+
+cdef int convert_into(int variant, PyArray *result, PyArray *array) except -1:
+    """For arrays of one shape that do not overlap."""
+    cdef Plan plan = cast_plan(variant, type_of_array(array), type_of_array(result))
     cdef PyArray *arrays[2]
     cdef c.lw_scalar no_constants[c.LW_MAX_CONSTANTS]
     arrays[:] = [array, result]
@@ -226,7 +232,7 @@ cdef int convert_into(int variant, PyArray *result, PyArray *array) except -1:
     try:
         add_shape(&call, array_shape(array), array_ndim(array))
         call.is_flat = is_contiguous(array) and is_contiguous(result)
-        return run_plan(&call, <Plan>cast_plans[key], &binding)
+        return run_plan(&call, plan, &binding)
     finally:
         end_call(&call)
 

@@ -141,6 +141,29 @@ cdef extern from "runtime/roll_each.h" nogil:
     bint lw_roll_each(const lw_roll *, const lw_line_shifts *, size_t work)
 
 
+cdef extern from "runtime/normalise.h" nogil:
+    ctypedef enum lw_row_function:
+        LW_SOFTMAX, LW_LOG_SOFTMAX, LW_LOGSUMEXP, LW_LAYER_NORM, LW_RMS_NORM
+
+    ctypedef struct lw_row_factor:
+        char *data
+        ptrdiff_t stride
+        bint swapped
+        const lw_kernel *cast
+
+    ctypedef struct lw_normalisation:
+        lw_row_function function
+        const lw_kernel *kernel
+        const lw_kernel *narrow
+        lw_program *program
+        uint64_t axes
+        lw_row_factor weight, bias
+        double eps
+
+    size_t lw_normalisation_work(const lw_normalisation *)
+    bint lw_normalise(const lw_normalisation *, size_t work)
+
+
 cdef extern from "runtime/pool.h" nogil:
     enum:
         LW_MAX_THREADS, LW_PARALLEL_WORK

@@ -118,3 +118,12 @@ class Elementwise(Function):
     ) -> None: ...
 
 class Fold(Elementwise): ...
+
+class Normalisation(Function):
+    def __init__(
+        self,
+        declaration: Callable[..., Any],
+        operation: Operation,
+        interop: Any,
+        promote: Callable[[list[Type]], Type],
+    ) -> None: ...

@@ -15,6 +15,7 @@ class Kind(Enum):
     ELEMENTWISE = auto()
     FOLD = auto()  # elementwise, over any number of arrays that come as the first argument
     SHIFT = auto()  # moves elements, and keeps the shape
+    NORMALISATION = auto()  # each result depends on a whole row, as in softmax
 
 
 @dataclass(frozen=True)

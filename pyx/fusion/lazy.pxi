@@ -83,6 +83,8 @@ cdef class Lazy(Operators):
                 result = record_roll(self, <object>arguments[1], <object>arguments[2])
                 if result is not None and <object>arguments[3] is not None:
                     result = finish(self.trace, (<Lazy>result).node, <object>arguments[3], "no")
+            elif type(function) is Normalisation:
+                result = normalise_lazily(self, <Normalisation>function, arguments)
             else:
                 result = record_call(self.trace, function, arguments, "no")
         if result is not None:

@@ -168,6 +168,19 @@ cdef class Elementwise(Function):
     cdef object on_complex
 
 
+@cython.final
+cdef class Normalisation(Function):
+    cdef c.lw_row_function function
+    cdef const c.lw_kernel *kernels[MAX_VARIANTS][2]  # for float32 and float64
+    cdef int factors  # how many of weight and bias it takes
+    cdef double default_eps
+    cdef object promote
+    cdef dict result_types
+
+    cdef int result_type(self, int source, PyObject **arguments) except -1
+    cdef object run(self, Call *call, Plan plan, Binding *binding, int type, PyObject **arguments)
+
+
 cdef void begin_call(Call *call, names, int variant) noexcept
 cdef void end_call(Call *call) noexcept
 cdef void *reserve(Call *call, size_t size) except NULL

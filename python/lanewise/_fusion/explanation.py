@@ -19,11 +19,18 @@ def _kernels(plan: Plan) -> str:
 
 
 def _pass_lines(
-    formula: Formula, shape: tuple[int, ...], reads: int, stores: int, looks_up: bool = False
+    formula: Formula,
+    shape: tuple[int, ...],
+    reads: int,
+    stores: int,
+    looks_up: bool = False,
+    taker: str | None = None,
 ) -> Iterator[str]:
+    """`taker` is the function that gets the values, if they are not stored."""
     made = len(formula.steps.results) - stores
     written = [f"makes {made}"] * (made > 0) + [f"updates {stores}"] * (stores > 0)
-    yield f"over {shape}: reads {_counted(reads, 'array')}, {' and '.join(written)}"
+    outcome = f"feeds {taker}" if taker else " and ".join(written)
+    yield f"over {shape}: reads {_counted(reads, 'array')}, {outcome}"
     yield f"  {_counted(len(formula.steps.steps), 'step')}: {_kernels(formula.steps)}"
     if looks_up:
         yield "  no code was generated: the steps fill a table of the 256 possible results"

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from lanewise import _core
-from lanewise._interop import memory, shifts
+from lanewise._interop import memory, normalisation, shifts
 from lanewise._interop.bound import BoundCall, Results
 from lanewise._interop.errors import wrong_type
 from lanewise._interop.libraries import LIBRARIES, is_missing_marker, library_of, library_of_type
@@ -20,6 +20,8 @@ from lanewise._operation import Kind
 def call(function: _core.Function, arguments: list[Any]) -> Any:
     """Run `function` on its arguments, which come one for each of `function.parameters`."""
     kind = function.operation.kind
+    if kind is Kind.NORMALISATION:
+        return normalisation.call(function, arguments)
     count = 1 if kind is Kind.SHIFT else function.nin
     operands = list(arguments[0]) if kind is Kind.FOLD else arguments[:count]
     options = {}

@@ -279,14 +279,50 @@ def _cast(name: str, dtype: DType) -> Iterator[Workload]:
         yield _beside_numpy(f"cast(a, {to})", ours, numpy, _arrays(dtype, (0, 100)))
 
 
+def _softmax(name: str, dtype: DType) -> Iterator[Workload]:
+    if dtype.kind in "biu":
+        raise ValueError("it is timed in floats only")
+    # SciPy would add 16-bit floats in their own type.
+    wide = "a" if dtype.itemsize > 2 else "a.astype(np.float32)"
+    peers = {"scipy": f"special.{name}({wide}, -1)", "torch": f"torch.{name}(a, -1)"}
+    operands = _arrays(dtype, (-8, 8))
+    yield Workload(f"{name}(a, -1)", f"lw.{name}(a, -1)", peers, operands, 4 * PEER_ULPS)
+
+
+def _norm(name: str, dtype: DType) -> Iterator[Workload]:
+    if dtype.kind in "biu":
+        raise ValueError("it is timed in floats only")
+
+    def operands(shape: Shape) -> Operands:
+        factors = {key: _draw(shape[-1:], dtype, 1, 2, k) for k, key in enumerate(("w", "bias"))}
+        return {"a": _draw(shape, dtype, -8, 8), **factors}
+
+    y = "a" if dtype.itemsize > 2 else "a.astype(np.float32)"
+    centred, factors, bias, eps = {
+        "layer_norm": (f"(y := {y}) - y.mean(-1, keepdims=True)", "w, bias", " + bias", 1e-5),
+        "rms_norm": (y, "w", "", 1e-6),
+    }[name]
+    peers = {
+        "numpy": f"(y := {centred}) / np.sqrt((y * y).mean(-1, keepdims=True) + {eps}) * w{bias}",
+        "torch": f"torch.nn.functional.{name}(a, w.shape, {factors}, {eps})",
+    }
+    call = f"{name}(a, {factors})"
+    yield Workload(call, f"lw.{call}", peers, operands, 4 * PEER_ULPS)
+
+
 # The functions that take more than arrays of one dtype.
 _MAKERS: dict[str, Callable[[str, DType], Iterator[Workload]]] = {
     "affine": _affine,
     "cast": _cast,
     "clip": _clip,
+    "layer_norm": _norm,
+    "log_softmax": _softmax,
+    "logsumexp": _softmax,
     "max_n": partial(_extremum, "maximum"),
     "min_n": partial(_extremum, "minimum"),
+    "rms_norm": _norm,
     "roll": _roll,
     "roll_each": _roll_each,
+    "softmax": _softmax,
     "where": _where,
 }

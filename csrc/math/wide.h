@@ -1,0 +1,77 @@
+// Numbers with about twice the precision of the source's lanes: doubles for float32, and pairs of
+// doubles for float64.
+#pragma once
+
+#include "twofold.h"
+
+// A `vec` widens to so many parts.
+enum { WIDE_LANES = LANES_OF(vf64), PARTS = LANES_OF(vec) / WIDE_LANES };
+
+// Lanes trade places with those `distance` away, which is a power of two.
+#define TRADE_LANES(type, bits, x, distance)        \
+  ({                                                \
+    const bits bits_ = (bits)(x);                   \
+    (type) v_permute(bits_, bits_, i ^ (distance)); \
+  })
+
+#if LANE_BITS == 32
+
+typedef vf64 wide;
+
+INLINE vf64 part_of(vec x, int part) { return part == 0 ? v_widen_lo(x) : v_widen_hi(x); }
+INLINE vf64 load_as_doubles(const lane *from) {
+  return v_widen_lo(v_load(vec, from, WIDE_LANES * sizeof(lane)));
+}
+INLINE void store_as_lanes(lane *to, vf64 x) {
+  v_store(to, v_narrow(x, x), WIDE_LANES * sizeof(lane));
+}
+
+INLINE wide widened(vf64 x) { return x; }
+INLINE wide wide_from(vf64 hi, vf64 lo __attribute__((unused))) { return hi; }
+INLINE vf64 leading(wide x) { return x; }
+INLINE vf64 trailing(wide x __attribute__((unused))) { return (vf64){0}; }
+// What is left of x when it has been rounded to the lanes.
+INLINE vf64 rounded_off(wide x) { return x - v_widen_lo(v_narrow(x, x)); }
+
+INLINE wide wide_plus(wide a, vf64 b) { return a + b; }
+INLINE wide wide_sum(wide a, wide b) { return a + b; }
+INLINE wide wide_tidied(wide x) { return x; }
+INLINE wide wide_quotient(wide a, wide b) { return a / b; }
+
+#else
+
+typedef twofold_f64 wide;
+
+INLINE vf64 part_of(vec x, int part __attribute__((unused))) { return x; }
+INLINE vf64 load_as_doubles(const lane *from) { return v_load(vec, from, sizeof(vec)); }
+INLINE void store_as_lanes(lane *to, vf64 x) { v_store(to, x, sizeof(vec)); }
+
+INLINE wide widened(vf64 x) { return (wide){x, (vf64){0}}; }
+INLINE wide wide_from(vf64 hi, vf64 lo) { return (wide){hi, lo}; }
+INLINE vf64 leading(wide x) { return x.hi; }
+INLINE vf64 trailing(wide x) { return x.lo; }
+INLINE vf64 rounded_off(wide x) { return x.lo; }
+
+// Sums leave `lo` to grow. Everything else needs it tidied, to within half a ULP of `hi`.
+INLINE wide wide_plus(wide a, vf64 b) {
+  const wide head = two_sum(a.hi, b);
+  return (wide){head.hi, a.lo + head.lo};
+}
+INLINE wide wide_sum(wide a, wide b) { return wide_plus((wide){a.hi, a.lo + b.lo}, b.hi); }
+INLINE wide wide_tidied(wide x) { return two_sum(x.hi, x.lo); }
+INLINE wide wide_quotient(wide a, wide b) {
+  const wide quotient = twofold_quotient(a, b);
+  return ordered_sum(quotient.hi, quotient.lo);
+}
+
+#endif
+
+// The sum of the lanes as a tree, in every lane.
+INLINE wide wide_total(wide x) {
+  UNROLLED for (size_t distance = WIDE_LANES / 2; distance > 0; distance /= 2) {
+    const vf64 hi = TRADE_LANES(vf64, vu64, leading(x), distance);
+    const vf64 lo = TRADE_LANES(vf64, vu64, trailing(x), distance);
+    x = wide_sum(x, wide_from(hi, lo));
+  }
+  return x;
+}

@@ -1,0 +1,299 @@
+// A tile of rows is read in passes: for its extremes, for its sums, and to write its results. One
+// thread does all the passes of a tile, unless a few long rows make it better to share their spans.
+#include "normalise.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "flags.h"
+#include "pool.h"
+#include "row_buffers.h"
+
+enum {
+  // So many rows, of at most so many elements, are quicker as columns.
+  LEAST_TURNED_ROWS = 8,
+  LONGEST_TURNED_ROW = 24,
+  // The totals of the spans that threads have done, until they are merged in order.
+  SHARED_TOTALS_BYTES = 128 << 10,
+};
+
+typedef struct {
+  const lw_normalisation *job;
+  lw_row_layout layout;
+  size_t work;
+  atomic_size_t done;  // tiles or spans; a thread without memory takes none
+} shared_job;
+
+// The passes over one tile.
+typedef struct {
+  shared_job *shared;
+  size_t index;
+  lw_row_tile tile;  // for the kernel, but without the part's addresses
+  const char *x;     // all the values, or NULL if they are loaded part by part
+  char *y;           // all the results, or NULL if they are stored part by part
+  char *powers;      // softmax's exponentials, or NULL if they are computed twice
+  const char *upcoming[2];
+  // While spans are shared: the first of those that are being done, and room for their totals.
+  size_t first_span;
+  char *span_totals;
+} passes;
+
+static inline size_t at_most(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t elements_in(const lw_row_layout *layout, size_t bytes) {
+  return bytes >> __builtin_ctz(layout->size);
+}
+static inline size_t span_count(const lw_row_layout *layout) {
+  return (layout->length * layout->size + LW_SPAN_BYTES - 1) / LW_SPAN_BYTES;
+}
+static inline size_t totals_bytes(const lw_row_tile *tile) {
+  return LW_ROW_TOTALS * tile->pitch * sizeof(double);
+}
+
+static inline void take_step(const lw_normalisation *job, lw_row_tile *tile, lw_row_step step,
+                             size_t n) {
+  lw_args args;
+  args.output[0] = tile;
+  tile->step = step;
+  job->kernel->run(n, &args);
+}
+
+static void write_part(lw_row_buffers *b, const passes *p, lw_row_tile *tile, size_t begin,
+                       size_t end) {
+  const size_t offset = begin * b->rows * b->layout->size;
+  char *in_place = p->y ? p->y + offset : lw_results_in_place(b, begin, end);
+  tile->y = in_place ? in_place : b->room->large;
+  if (b->job->function == LW_SOFTMAX && !p->powers) {
+    double *totals = tile->totals;
+    tile->totals = b->room->span_totals;  // not needed again
+    take_step(b->job, tile, LW_ADD_UP, end - begin);
+    tile->totals = totals;
+    tile->x = tile->y;
+  }
+  if (b->job->weight.data) lw_load_factors(b, begin, end, tile);
+  take_step(b->job, tile, LW_WRITE, end - begin);
+  if (!in_place) lw_store_results(b, tile->y, begin, end);
+}
+
+// `tile` is the calling thread's own.
+static void pass_over_span(lw_row_buffers *b, const passes *p, lw_row_tile *tile, lw_row_step step,
+                           size_t span) {
+  const lw_row_layout *layout = b->layout;
+  const size_t span_length = elements_in(layout, LW_SPAN_BYTES);
+  const size_t part = layout->by_columns ? elements_in(layout, LW_BLOCK_BYTES) : span_length;
+  const size_t first = span * span_length, last = at_most(first + span_length, layout->length);
+  const char *x = step == LW_WRITE && p->powers ? p->powers : p->x;
+  for (size_t begin = first; begin < last; begin += part) {
+    const size_t end = at_most(begin + part, last), offset = begin * b->rows * layout->size;
+    tile->x = x ? x + offset : lw_load_values(b, begin, end);
+    tile->continues = begin > first;
+    for (int k = 0; k < 2; k++)
+      tile->upcoming[k] = p->upcoming[k] ? p->upcoming[k] + offset : tile->x;
+    if (step == LW_WRITE) {
+      write_part(b, p, tile, begin, end);
+    } else {
+      tile->y = p->powers ? p->powers + offset : b->room->large;
+      take_step(b->job, tile, step, end - begin);
+    }
+  }
+}
+
+static void merge_span(passes *p, lw_row_step step, size_t span, const void *totals) {
+  if (step == LW_WRITE) return;
+  p->tile.x = totals;
+  if (span == 0) {
+    memcpy(p->tile.totals, totals, totals_bytes(&p->tile));
+  } else {
+    take_step(p->shared->job, &p->tile, step == LW_ADD_UP ? LW_MERGE_SUMS : LW_MERGE_EXTREMES, 0);
+  }
+}
+
+static void pass_alone(lw_row_buffers *b, passes *p, lw_row_step step) {
+  pass_over_span(b, p, &p->tile, step, 0);
+  for (size_t span = 1; span < span_count(b->layout); span++) {
+    lw_row_tile own = p->tile;
+    own.totals = b->room->span_totals;
+    pass_over_span(b, p, &own, step, span);
+    merge_span(p, step, span, own.totals);
+  }
+}
+
+static void do_spans(void *context, lw_queue *queue) {
+  const passes *p = context;
+  shared_job *shared = p->shared;
+  lw_row_buffers b;
+  if (!lw_begin_rows(&b, shared->job, &shared->layout)) return;
+  b.rows = lw_select_rows(shared->job->program, b.layout, p->index, &b.box);
+  lw_row_tile own = p->tile;
+  for (size_t begin, end; lw_take(queue, &begin, &end); shared->done += end - begin) {
+    for (size_t k = begin; k < end; k++) {
+      own.totals =
+          p->tile.step == LW_WRITE ? NULL : (double *)(p->span_totals + k * totals_bytes(&own));
+      pass_over_span(&b, p, &own, p->tile.step, p->first_span + k);
+    }
+  }
+  lw_end_walk(&b.walker);
+}
+
+static bool pass_together(passes *p, lw_row_step step) {
+  shared_job *shared = p->shared;
+  const size_t spans = span_count(&shared->layout), bytes = totals_bytes(&p->tile);
+  const size_t span_work = shared->work / shared->layout.tiles / spans / 2;
+  for (size_t first = 0, count; first < spans; first += count) {
+    count = step == LW_WRITE ? spans : at_most(spans - first, SHARED_TOTALS_BYTES / bytes);
+    p->first_span = first;
+    p->tile.step = step;
+    shared->done = 0;
+    lw_parallel(do_spans, p, count, count * span_work);
+    if (shared->done != count) return false;
+    for (size_t k = 0; k < count && step != LW_WRITE; k++) {
+      merge_span(p, step, first + k, p->span_totals + k * bytes);
+    }
+  }
+  return true;
+}
+
+static inline bool pass(lw_row_buffers *b, passes *p, lw_row_step step) {
+  if (p->span_totals) return pass_together(p, step);
+  pass_alone(b, p, step);
+  return true;
+}
+
+static bool run_passes(lw_row_buffers *b, passes *p) {
+  const lw_normalisation *job = b->job;
+  // The norms of float32 add in doubles, which need no scaling.
+  if (job->function < LW_LAYER_NORM || b->layout->size == sizeof(double)) {
+    if (!pass(b, p, LW_FIND_EXTREMES)) return false;
+    take_step(job, &p->tile, LW_PREPARE, 0);
+  }
+  do {
+    if (!pass(b, p, LW_ADD_UP)) return false;
+    take_step(job, &p->tile, LW_CONCLUDE, 0);
+  } while (p->tile.recentres);
+  if (job->function != LW_LOGSUMEXP) return pass(b, p, LW_WRITE);
+  lw_store_results(b, p->tile.terms, 0, 1);
+  return true;
+}
+
+static void begin_passes(passes *p, shared_job *shared, char *terms, double *totals) {
+  const size_t group = elements_in(&shared->layout, LW_GROUP_BYTES);
+  p->shared = shared;
+  p->span_totals = NULL;
+  p->tile.weight = p->tile.bias = NULL;
+  p->tile.recentres = false;
+  p->tile.length = shared->layout.length;
+  p->tile.eps = shared->job->eps;
+  p->tile.terms = terms;
+  p->tile.totals = totals;
+  p->tile.pitch = (shared->layout.rows + group - 1) & -group;
+  // Lanes without a row compute too, and leftovers could be slow subnormals.
+  memset(totals, 0, totals_bytes(&p->tile));
+}
+
+// Finds what the tile has in place.
+static void select_tile(lw_row_buffers *b, passes *p, size_t index) {
+  const lw_row_function function = b->job->function;
+  p->index = index;
+  p->tile.rows = b->rows = lw_select_rows(b->job->program, b->layout, index, &b->box);
+  p->tile.by_columns = b->layout->by_columns;
+  p->x = lw_values_in_place(b, 0, b->layout->length);
+  p->y = function == LW_LOGSUMEXP ? NULL : lw_results_in_place(b, 0, b->layout->length);
+  p->powers = function == LW_SOFTMAX ? p->y : NULL;
+  p->upcoming[0] = p->upcoming[1] = NULL;
+}
+
+// The next tile's values, and the results that are written next.
+static void note_upcoming(lw_row_buffers *b, passes *p, size_t elements) {
+  const lw_operand *lead = b->layout->lead;
+  const char *values = p->x ? p->x : lw_dense_part(b, lead, 0, b->layout->length);
+  if (values) p->upcoming[0] = values + elements * lead->size;
+  if (p->y) p->upcoming[1] = p->y + (p->powers ? elements * b->layout->size : 0);
+}
+
+static void do_tile(lw_row_buffers *b, passes *p) {
+  const size_t length = b->layout->length, elements = b->rows * length;
+  if (elements * b->layout->size > LW_ROW_BUFFER_BYTES) {
+    run_passes(b, p);
+    return;
+  }
+  note_upcoming(b, p, elements);
+  char *const in_place = p->y, *const results = in_place ? in_place : b->room->large;
+  const bool has_rows = !b->layout->by_columns && b->rows > 1;
+  const bool turns = has_rows && b->rows >= LEAST_TURNED_ROWS && length <= LONGEST_TURNED_ROW;
+  if (!p->x) p->x = lw_load_values(b, 0, length);
+  p->y = results;
+  if (turns) {
+    lw_transpose_part(b, b->room->small, p->x, b->rows, length);
+    p->x = p->y = b->room->small;
+    p->tile.by_columns = true;
+  }
+  if (b->job->function == LW_SOFTMAX) p->powers = has_rows && p->x == p->y ? b->room->small : p->y;
+  run_passes(b, p);
+  if (b->job->function == LW_LOGSUMEXP) return;
+  if (turns) lw_transpose_part(b, results, p->y, length, b->rows);
+  if (!in_place) lw_store_results(b, results, 0, length);
+}
+
+static void do_tiles(void *context, lw_queue *queue) {
+  shared_job *shared = context;
+  lw_row_buffers b;
+  passes p;
+  if (!lw_begin_rows(&b, shared->job, &shared->layout)) return;
+  begin_passes(&p, shared, b.room->terms, b.room->totals);
+  for (size_t begin, end; lw_take(queue, &begin, &end); shared->done += end - begin) {
+    for (size_t index = begin; index < end; index++) {
+      select_tile(&b, &p, index);
+      do_tile(&b, &p);
+    }
+  }
+  lw_end_walk(&b.walker);
+}
+
+static bool share_spans(shared_job *shared) {
+  lw_row_buffers b;
+  passes p;
+  // The tasks take this thread's scratch memory too, so what outlasts them is elsewhere.
+  char *memory = calloc(1, LW_TERMS_BYTES + LW_TOTALS_BYTES + SHARED_TOTALS_BYTES);
+  if (!memory) return false;
+  bool done = lw_begin_rows(&b, shared->job, &shared->layout);
+  if (done) {
+    begin_passes(&p, shared, memory, (double *)(memory + LW_TERMS_BYTES));
+    p.span_totals = memory + LW_TERMS_BYTES + LW_TOTALS_BYTES;
+    for (size_t index = 0; done && index < shared->layout.tiles; index++) {
+      select_tile(&b, &p, index);
+      done = run_passes(&b, &p);
+    }
+    lw_end_walk(&b.walker);
+  }
+  free(memory);
+  return done;
+}
+
+static bool has_few_long_rows(const shared_job *shared) {
+  const size_t threads = lw_get_threads(), tiles = shared->layout.tiles;
+  return threads > 1 && tiles < 4 * threads && tiles % threads != 0 &&
+         span_count(&shared->layout) > tiles && shared->work / tiles >= 2 * LW_PARALLEL_WORK;
+}
+
+size_t lw_normalisation_work(const lw_normalisation *job) {
+  size_t work = job->kernel->cost;
+  for (int dim = 0; dim < job->program->ndim; dim++) {
+    if (__builtin_mul_overflow(work, job->program->shape[dim], &work)) return SIZE_MAX;
+  }
+  return __builtin_add_overflow(work, lw_work(job->program), &work) ? SIZE_MAX : work;
+}
+
+bool lw_normalise(const lw_normalisation *job, size_t work) {
+  const lw_flags flags = lw_read_flags();
+  shared_job shared = {.job = job, .work = work};
+  lw_lay_out_rows(job, &shared.layout);
+  bool done;
+  if (has_few_long_rows(&shared)) {
+    done = share_spans(&shared);
+  } else {
+    lw_parallel(do_tiles, &shared, shared.layout.tiles, work);
+    done = shared.done == shared.layout.tiles;
+  }
+  lw_restore_flags(flags);
+  return done;
+}

@@ -1,0 +1,44 @@
+// How the kernels of softmax and the norms are called. Each gets a tile as its only output, and
+// does one step of the work on it. `n` is the number of each row's elements that the tile has.
+#pragma once
+
+#include "kernel.h"
+
+// A row is added up in one order, whatever the vectors, the layout and the threads. It is cut into
+// spans, and those into blocks. In a block, each place in a group has a sum of its own, and these
+// are added as a tree. Blocks are then added from the first to the last, and so are spans.
+enum { LW_GROUP_BYTES = 64, LW_BLOCK_BYTES = 2 << 10, LW_SPAN_BYTES = 32 << 10 };
+
+// For each row, so many doubles of totals and so many numbers that are worked out from them.
+enum { LW_ROW_TOTALS = 4, LW_ROW_TERMS = 8 };
+
+typedef enum {
+  LW_FIND_EXTREMES,   // of x, into the totals
+  LW_MERGE_EXTREMES,  // x holds other totals
+  LW_PREPARE,         // from the extremes, the terms that the sums need
+  LW_ADD_UP,          // x into the totals; softmax also keeps its exponentials in y
+  LW_MERGE_SUMS,      // x holds the totals of the next span
+  LW_CONCLUDE,        // from the sums, the terms of the results; logsumexp's result is the first
+  LW_WRITE,           // y from x, which for softmax is the exponentials
+} lw_row_step;
+
+typedef struct {
+  lw_row_step step;
+  // Dense and of the kernel's type, from the start of a block on and within one span. They may be
+  // the same, except where LW_ADD_UP has several rows that are not `by_columns`.
+  const char *x;
+  char *y;
+  const char *weight, *bias;  // n elements, or NULL
+  size_t rows;
+  bool by_columns;  // the rows' first elements come first, then their second ones
+  bool continues;   // the totals hold earlier blocks of the span
+  bool recentres;   // set by LW_CONCLUDE to have the rows added up once more, and then cleared
+  double length;    // of a whole row
+  double eps;
+  // Arrays with an element for each row, `pitch` apart. That is a whole number of groups.
+  double *totals;
+  char *terms;
+  size_t pitch;
+  // Memory that LW_ADD_UP fetches while it computes, as much as x has.
+  const char *upcoming[2];
+} lw_row_tile;
