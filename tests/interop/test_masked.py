@@ -208,3 +208,16 @@ def test_a_mask_behind_a_conversion_is_kept(tmp_path):
         assert lw.roll(x, 1).tolist() == [3, 1, None]
         with pytest.raises(TypeError, match="out is of type Variable"):
             lw.add(np.int16([1, 2, 3]), 1, out=x)
+
+
+def test_a_view_as_out_changes_the_masks_that_an_assignment_changes():
+    def masks(store):
+        x = np.ma.array([1.0, 2.0, 3.0], mask=[True, True, False])
+        negated = -x
+        sibling = negated[:2]
+        store(negated[1:])
+        return [array.mask.tolist() for array in (x, negated, sibling)]
+
+    assigned = masks(lambda view: view.__setitem__(..., 2.0))
+    assert masks(lambda view: lw.add(np.ones(2), 1, out=view)) == assigned
+    assert assigned[1] == [True, False, False]

@@ -17,8 +17,8 @@ from lanewise._functions.arithmetic import max_n
 from lanewise._functions.roll import roll
 from lanewise._fuse import Lazy, layout
 from lanewise._fusion.fused import FusedFunction
+from lanewise._fusion.libraries.adapters import UFUNC_OF
 from lanewise._fusion.notation import Program, program_of, refusal
-from lanewise._fusion.numpy_calls import OPERATORS
 from lanewise._fusion.twins import ours_for
 from lanewise._interop import memory
 from lanewise._interop.errors import not_numeric, wrong_type
@@ -30,11 +30,6 @@ MOST_BITS = 4096
 _NUMBERS: frozenset[type] = frozenset({bool, int, float, complex})
 _PLAIN = _NUMBERS | {Lazy}
 _NUMPYS = (np.ndarray, np.generic)
-_UFUNCS = {
-    getattr(operator, f"__{name}__"): getattr(np, numpys)
-    for name, numpys in OPERATORS
-    if hasattr(operator, f"__{name}__") and name != "abs"
-}
 # These have no operators with NumPy's meaning, so they get one of our functions for each.
 _COLUMNAR = ("polars", "arrow")
 
@@ -145,14 +140,14 @@ def _fits(result: Lazy, out: Lazy) -> bool:
 def _apply(function: Callable[..., Any], operands: list[Any]) -> Any:
     if Lazy in map(type, operands) and _PLAIN.issuperset(map(type, operands)):
         return function(*operands)
-    if function in _UFUNCS and _NUMBERS.issuperset(map(type, operands)):
+    if function in UFUNC_OF and _NUMBERS.issuperset(map(type, operands)):
         return _on_numbers(function, operands)
     libraries = set(map(library_of, operands))
     if libraries == {None}:
         return _on_plain(function, operands)
     # np.where would drop masks and labels.
     if function is np.where or not libraries.isdisjoint(_COLUMNAR):
-        function = ours_for(_UFUNCS.get(function, function)) or function
+        function = ours_for(UFUNC_OF.get(function, function)) or function
     return function(*operands)
 
 

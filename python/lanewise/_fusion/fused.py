@@ -7,13 +7,15 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import update_wrapper
 from types import FunctionType, MethodType
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
 from lanewise import _fuse
-from lanewise._fusion import hooks
+from lanewise._fusion.containers import NeedsPlainArraysError
 from lanewise._fusion.explanation import explanation
+from lanewise._fusion.libraries import hooks
+from lanewise._interop.libraries import library_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -26,13 +28,17 @@ class FusedFunction(_fuse.Fused, Generic[P, R]):
 
     __wrapped__: Callable[P, R]
 
-    if TYPE_CHECKING:  # the compiled base class has it
-
-        def __call__(self, *args: P.args, **keywords: P.kwargs) -> R: ...
-
     def __init__(self, function: Callable[P, R]) -> None:
         super().__init__(function)
         update_wrapper(self, function)
+
+    def __call__(self, /, *args: P.args, **keywords: P.kwargs) -> R:
+        try:
+            result: R = _fuse.call_traced(self.function, args, keywords, None)
+            return result
+        except NeedsPlainArraysError:
+            pass
+        return self.__wrapped__(*args, **keywords)
 
     def explain(self, /, *args: Any, **keywords: Any) -> str:
         """Return a text that says how a call with these arguments is computed.
@@ -41,7 +47,10 @@ class FusedFunction(_fuse.Fused, Generic[P, R]):
         calls the function on copies of the arrays, and generates the code at once.
         """
         log: list[Any] = []
-        _fuse.call_traced(self.function, _copied(args), _copied(keywords), log)
+        try:
+            _fuse.call_traced(self.function, _copied(args), _copied(keywords), log)
+        except NeedsPlainArraysError:
+            log.append("the whole function: an argument is an object of Polars or Arrow")
         return explanation(getattr(self, "__name__", "the function"), log)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
@@ -84,6 +93,8 @@ class _FusedMethod:
 def _copied(given: Any) -> Any:
     if isinstance(given, np.ndarray):
         return given.copy("K")
+    if library_of(given) in ("pandas", "xarray", "dask"):
+        return deepcopy(given)
     if type(given) is dict:
         return {key: _copied(item) for key, item in given.items()}
     return type(given)(map(_copied, given)) if type(given) in (list, tuple) else given

@@ -13,12 +13,22 @@ from lanewise import _core
 from lanewise._interop import memory, normalisation, shifts
 from lanewise._interop.bound import BoundCall, Results
 from lanewise._interop.errors import wrong_type
-from lanewise._interop.libraries import LIBRARIES, is_missing_marker, library_of, library_of_type
+from lanewise._interop.libraries import (
+    LIBRARIES,
+    Substitute,
+    is_missing_marker,
+    library_of,
+    library_of_type,
+)
 from lanewise._operation import Kind
 
 
 def call(function: _core.Function, arguments: list[Any]) -> Any:
     """Run `function` on its arguments, which come one for each of `function.parameters`."""
+    for given in arguments:
+        for item in given if type(given) is tuple else (given,):
+            if issubclass(type(item), Substitute):
+                return item.__lanewise_call__(function, arguments)
     kind = function.operation.kind
     if kind is Kind.NORMALISATION:
         return normalisation.call(function, arguments)

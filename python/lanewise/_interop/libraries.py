@@ -23,6 +23,15 @@ _CLASSES = [
 _PYTHON_SCALARS = frozenset({type(None), bool, int, float})
 
 
+class Substitute:
+    """What stands for another library's array in a fused function. It takes over our calls."""
+
+    __slots__ = ()
+
+    def __lanewise_call__(self, function: Any, arguments: list[Any]) -> Any:
+        raise NotImplementedError
+
+
 def _classes(module: str, names: tuple[str, ...]) -> tuple[Any, ...]:
     """None, if nobody has imported the module: then there is no instance either."""
     loaded = sys.modules.get(module)

@@ -94,6 +94,8 @@ def _from_sequence(name: str, given: Any) -> Any:
             if len(place) == MAX_DIMS:
                 raise ValueError(f"{name} is nested too deeply, expected at most {MAX_DIMS} levels")
             return [values(inner, (*place, index)) for index, inner in enumerate(item)]
+        if type(item) is not item.__class__ and isinstance(item, np.ndarray):
+            item = np.asanyarray(item)  # it stands for an array in a fused function
         if not library_of(item):
             item = readable(name, item)
         library = library_of(item)

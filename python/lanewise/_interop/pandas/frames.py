@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas._libs.internals import BlockPlacement
 from pandas.core.internals.blocks import new_block_2d
+from pandas.core.internals.managers import BlockManager
 
 from lanewise._interop import missing
 from lanewise._interop.bound import BoundCall
@@ -37,6 +38,13 @@ def series_like(model: Any, values: Any) -> Any:
     """The public constructor would take longer than the rest of a small call."""
     manager = model._mgr.from_array(values, model.index.view())
     return model._constructor_from_mgr(manager, manager.axes)
+
+
+def from_blocks(axes: list[Any], values: list[Any], places: list[Any]) -> Any:
+    """Each of the values has a row for each of the columns at its places."""
+    blocks = [_block(x.T, own) for x, own in zip(values, places, strict=True)]
+    manager = BlockManager.from_blocks(blocks, axes[::-1])
+    return pd.DataFrame._from_mgr(manager, manager.axes)
 
 
 def rolled(call: BoundCall, frame: Any) -> Any:
