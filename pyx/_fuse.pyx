@@ -28,6 +28,7 @@ from lanewise._core cimport (
     reserve, run_plan, type_of,
 )
 from lanewise._core cimport Normalisation
+from lanewise._reduce cimport Reduction, Request
 from lanewise._roll cimport read_shifts
 
 import numpy as np
@@ -50,6 +51,7 @@ include "fusion/passes.pxi"
 include "fusion/trace.pxi"
 include "fusion/operations.pxi"
 include "fusion/normalisation.pxi"
+include "fusion/reductions.pxi"
 include "fusion/operators.pxi"
 include "fusion/lazy.pxi"
 include "fusion/fused.pxi"

@@ -16,12 +16,25 @@ cdef bint stands_for_missing(skip) except -1:
     return not is_plainly_plain(skip) and type(skip).__name__ in ("MaskedConstant", "NAType")
 
 
+cdef bint is_stack(given) except -1:
+    """Whether it is one plain array, whose first axis counts the operands."""
+    if Py_TYPE(given) != &PyArray_Type and type(given) is not memmap:
+        return False
+    cdef PyArray *array = <PyArray *>given
+    return array_ndim(array) > 0 and array_shape(array)[0] > 0 and type_of_array(array) != c.LW_NONE
+
+
 @cython.final
 cdef class Fold(Elementwise):
-    """(arrays, skip, ..., out)"""
+    """(arrays, skip, clamp, out)"""
 
     cdef object dispatch(self, PyObject **arguments):
         given = <object>arguments[0]
+        if is_stack(given) and is_plain(<object>arguments[1]):
+            reduce, out = self.operation.along_axis, <object>arguments[self.last]
+            if <object>arguments[2] is None and is_plain(out):
+                return reduce(given, 0, skip=<object>arguments[1], out=out)
+            given = (reduce(given, 0, skip=<object>arguments[1]),)
         if type(given) is not list and type(given) is not tuple:
             if not yields_values(given):
                 raise TypeError(

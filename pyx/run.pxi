@@ -150,8 +150,8 @@ cdef bint has_lent_input(Plan plan, Binding *binding) noexcept:
     return False
 
 
-cdef int run_tiles(Call *call, Plan plan, Binding *binding, size_t size) except -1:
-    cdef c.lw_program program
+cdef list bind_program(Call *call, Plan plan, Binding *binding, size_t size, c.lw_program *program):
+    """Returns what `separate` does."""
     cdef size_t count = plan.plan.inputs + plan.plan.outputs, index
     cdef int dim
     for dim in range(call.ndim):
@@ -190,6 +190,12 @@ cdef int run_tiles(Call *call, Plan plan, Binding *binding, size_t size) except 
     program.movers = &movers[call.variant]
     program.cold_outputs = binding.cold_outputs
     program.faults = 0
+    return detours
+
+
+cdef int run_tiles(Call *call, Plan plan, Binding *binding, size_t size) except -1:
+    cdef c.lw_program program
+    cdef list detours = bind_program(call, plan, binding, size, &program)
     run_program(&program)
     if detours is not None:
         for out, stand_in in detours:
@@ -265,6 +271,19 @@ cdef int run_roll(c.lw_roll *roll, const c.lw_line_shifts *shifts, int variant,
     else:
         with nogil:
             done = rolled(roll, shifts, work)
+    if not done:
+        raise MemoryError(NO_SCRATCH)
+    return 0
+
+
+cdef int run_reduction(c.lw_reduction *reduction, c.lw_program *program) except -1:
+    cdef size_t work = c.lw_reduction_work(reduction, program)
+    cdef bint done
+    if work < c.LW_PARALLEL_WORK:
+        done = c.lw_reduce(reduction, program, work)
+    else:
+        with nogil:
+            done = c.lw_reduce(reduction, program, work)
     if not done:
         raise MemoryError(NO_SCRATCH)
     return 0

@@ -98,6 +98,32 @@ cdef extern from "runtime/program.h" nogil:
     bint lw_run_short(const lw_plan *, char **slots, const lw_scalar *, size_t n, unsigned *faults)
 
 
+cdef extern from "runtime/reduction.h" nogil:
+    enum:
+        LW_REDUCTION_KERNELS, LW_ALL_SKIPPED, LW_NO_FREEDOM
+
+    ctypedef enum lw_statistic:
+        LW_SUM, LW_MEAN, LW_VAR, LW_STD, LW_MIN, LW_MAX, LW_MINMAX, LW_ARGMIN, LW_ARGMAX
+        LW_PARTIAL_SUM, LW_DIVIDED_SUM
+
+    ctypedef struct lw_reduction_kernels:
+        const lw_kernel *of[LW_REDUCTION_KERNELS][LW_TYPE_COUNT]
+        const lw_kernel *cast[LW_TYPE_COUNT][LW_TYPE_COUNT]
+
+    ctypedef struct lw_reduction:
+        const lw_reduction_kernels *kernels
+        lw_statistic statistic
+        int type, result_type
+        bint skips, fills
+        lw_scalar skip, fill
+        double ddof
+        ptrdiff_t plane_step
+        unsigned planes, findings, needed_planes
+
+    size_t lw_reduction_work(const lw_reduction *, const lw_program *)
+    bint lw_reduce(lw_reduction *, lw_program *, size_t work)
+
+
 cdef extern from "runtime/range.h" nogil:
     ctypedef struct lw_range:
         uint64_t magnitudes

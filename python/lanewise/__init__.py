@@ -17,6 +17,7 @@ from lanewise._functions.exponential import *
 from lanewise._functions.floating_point import *
 from lanewise._functions.fusion import *
 from lanewise._functions.normalisation import *
+from lanewise._functions.reductions import *
 from lanewise._functions.roll import *
 from lanewise._functions.signs import *
 from lanewise._functions.trigonometric import *

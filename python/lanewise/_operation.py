@@ -16,6 +16,7 @@ class Kind(Enum):
     FOLD = auto()  # elementwise, over any number of arrays that come as the first argument
     SHIFT = auto()  # moves elements, and keeps the shape
     NORMALISATION = auto()  # each result depends on a whole row, as in softmax
+    REDUCTION = auto()  # combines the elements of its first argument along `axis`
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Operation:
         Whether some integers make it warn or raise. Its formula then gets `where` too.
     on_complex
         Takes over a call whose first operand is complex: ``on_complex(x, **options)``.
+    along_axis
+        For a fold, the reduction that does its work on one stacked array.
     """
 
     name: str
@@ -56,3 +59,4 @@ class Operation:
     dtype_from_out: bool = False
     can_fault: bool = False
     on_complex: Callable[..., Any] | None = None
+    along_axis: Callable[..., Any] | None = None

@@ -77,6 +77,7 @@ cdef class Node(Pending):
     cdef Py_ssize_t owners  # lazy arrays and stores, which need the value itself
     cdef PyObject *trace    # borrowed; only looked at while it is pending
     cdef bint is_wanted
+    cdef bint was_reduced  # a reduction has computed it, and not kept it
 
     # Each is the number of the last walk over the trace that found it so.
     cdef uint64_t needed_in, awaited_in, reads_in

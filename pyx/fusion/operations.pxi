@@ -266,6 +266,8 @@ cdef inline bint is_copy_of_leaf(Node node) except -1:
 cdef object record_call(Trace trace, Function function, PyObject **arguments, str casting):
     """A call of one of our own functions, or of its twin that has NumPy's dtypes."""
     out = <object>arguments[function.last]
+    if type(function) is Reduction:
+        return record_reduction(trace, <Reduction>function, arguments)
     if not isinstance(function, Elementwise):
         return None
     cdef Elementwise elementwise = <Elementwise>function

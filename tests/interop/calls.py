@@ -65,5 +65,5 @@ class Call:
 FUNCTIONS = {
     x: None for module in (lw, lw.approx) for x in vars(module).values() if isinstance(x, Function)
 }
-CALLS = [Call(x) for x in FUNCTIONS if x.operation.kind is not Kind.NORMALISATION]
+CALLS = [Call(x) for x in FUNCTIONS if x.operation.kind not in (Kind.NORMALISATION, Kind.REDUCTION)]
 ELEMENTWISE = [call for call in CALLS if call.kind is not Kind.SHIFT]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lanewise._core import Side
+from lanewise._functions import reductions
 from lanewise._functions.annotations import Array, Clamp, DType, Result
 from lanewise._functions.declare import elementwise
 from lanewise._operation import Kind
@@ -218,7 +219,7 @@ def clip(
     """
 
 
-@elementwise(any_type, Extremum("min", Side.ABOVE), kind=Kind.FOLD)
+@elementwise(any_type, Extremum("min", Side.ABOVE), kind=Kind.FOLD, along_axis=reductions.min)
 def min_n(
     arrays: Iterable[Array],
     /,
@@ -248,7 +249,7 @@ def min_n(
     """
 
 
-@elementwise(any_type, Extremum("max", Side.BELOW), kind=Kind.FOLD)
+@elementwise(any_type, Extremum("max", Side.BELOW), kind=Kind.FOLD, along_axis=reductions.max)
 def max_n(
     arrays: Iterable[Array],
     /,

@@ -14,7 +14,7 @@ import numpy as np
 
 from lanewise import _core, _fuse
 from lanewise._fuse import Lazy, Trace
-from lanewise._fusion import twins
+from lanewise._fusion import reductions, twins
 
 Rewrite = Callable[..., Any]
 
@@ -203,6 +203,7 @@ def _result_type(trace: Trace, *given: Any) -> Any:
 
 
 FUNCTIONS: dict[Any, Rewrite] = {
+    **reductions.FUNCTIONS,
     np.astype: _astype,
     np.copy: _copy,
     np.clip: _clip,
@@ -222,6 +223,7 @@ FUNCTIONS: dict[Any, Rewrite] = {
     },
 }
 METHODS: dict[str, Rewrite] = {
+    **reductions.METHODS,
     "astype": _astype,
     "copy": lambda trace, x, order="C": _copy(trace, x, order),
 }

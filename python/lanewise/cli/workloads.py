@@ -18,6 +18,7 @@ import numpy as np
 
 import lanewise as lw
 from lanewise._core import Function
+from lanewise._operation import Kind
 from lanewise.conformance import Row, rows
 from lanewise.conformance.formats import Array, Arrays
 
@@ -310,6 +311,33 @@ def _norm(name: str, dtype: DType) -> Iterator[Workload]:
     yield Workload(call, f"lw.{call}", peers, operands, 4 * PEER_ULPS)
 
 
+def _reduction(name: str, dtype: DType) -> Iterator[Workload]:
+    def operands(shape: Shape) -> Operands:
+        a = _draw(shape, dtype, 0, 100)
+        if name.startswith("nan") and dtype.kind == "f":
+            # Never the whole of a row or a column.
+            a = a.copy()
+            a[1::3, 1::3] = np.nan
+        return {"a": a}
+
+    if dtype.kind == "V" and name.startswith("nan"):
+        raise ValueError("NumPy does not know its NaNs")
+    is_sum = name.removeprefix("nan") in ("sum", "mean", "var", "std")
+    # NumPy would add 16-bit floats in their own type.
+    widens = is_sum and dtype.kind in "fV" and dtype.itemsize == 2
+    for axis in (None, -1, 0):
+        numpy = f"np.{name}(a, {axis})"
+        if widens:
+            numpy = f"np.{name}(a.astype(np.float32), {axis}).astype(a.dtype)"
+        elif name == "minmax":
+            numpy = f"a.min({axis}), a.max({axis})"
+        label = f"{name}(a, {axis})"
+        # NumPy's sums drift, most of all down columns.
+        yield Workload(
+            label, f"lw.{label}", {"numpy": numpy}, operands, is_sum * (4 if widens else 1000)
+        )
+
+
 # The functions that take more than arrays of one dtype.
 _MAKERS: dict[str, Callable[[str, DType], Iterator[Workload]]] = {
     "affine": _affine,
@@ -325,4 +353,5 @@ _MAKERS: dict[str, Callable[[str, DType], Iterator[Workload]]] = {
     "roll_each": _roll_each,
     "softmax": _softmax,
     "where": _where,
+    **{name: _reduction for name, x in functions().items() if x.operation.kind is Kind.REDUCTION},
 }

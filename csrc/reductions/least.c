@@ -1,0 +1,166 @@
+// The least element, and where it first is. Flipping bits makes that the greatest, and makes
+// unsigned integers signed. NaN is below everything. -0 is below +0, but not for a position.
+// dtypes: i8 i16 i32 i64 f32 f64
+#include "kernels/loop.h"
+
+enum { RUN = UNROLL(LANE_BITS >= 32 ? 4 : 2) };
+#include "strips.h"
+
+#if LW_IS_FLOAT(DTYPE)
+#define WORST splat(__builtin_inf())
+#else
+#define WORST splat(INT64_MAX >> (64 - LANE_BITS))
+#endif
+
+// It stays in the first-level cache, in case it must be searched.
+enum { ROW_BLOCK = 8192 / ELEMENT_SIZE };
+
+INLINE vec flipped(vec x, vu flip) { return (vec)((vu)x ^ flip); }
+
+INLINE vu flip_of(const lw_block_options *options, int side) {
+  const vu opposite = LW_IS_FLOAT(DTYPE) ? ~(~(vu){0} >> 1) : ~(vu){0};
+  return (vu)splat_index(options->flip) ^ (side ? opposite : (vu){0});
+}
+
+INLINE mask is_nan(vec x) { return v_ne(x, x); }
+INLINE mask precedes(vec a, vec b) { return v_lt(a, b) | (is_nan(a) & v_eq(b, b)); }
+INLINE mask matches(vec x, vec least) { return v_eq(x, least) | (is_nan(x) & is_nan(least)); }
+
+// What a total holds: the element itself, and for any NaN the same one.
+INLINE vec as_element(vec least, vu flip) {
+#if LW_IS_FLOAT(DTYPE)
+  return v_select(is_nan(least), splat(__builtin_nan("")), flipped(least, flip));
+#else
+  return flipped(least, flip);
+#endif
+}
+
+INLINE void least_of_strips(strips s, bool along, vu flip, vec *least) {
+  EACH(v, RUN) least[v] = WORST;
+  EACH_STRIP(at, s) {
+    if (!along) prefetch_beyond(at);
+    EACH(v, RUN) least[v] = v_minimum(least[v], flipped(load(at, v), flip));
+  }
+}
+
+// For one vector of columns. A block that had only skipped elements leaves WORST and no position.
+INLINE void locate_down(const lw_block *block, size_t column, vec least, vec before, vu flip) {
+  const mask is_better = precedes(least, before);
+  if (!block->is_first && !v_any(is_better | v_eq(before, WORST))) return;
+  const vec wanted = flipped(least, flip);
+  vi found = splat_index(-1), row = splat_index(block->rows);
+  for (ptrdiff_t k = block->rows - 1; k >= 0; k--) {
+    const vec x = load(block->original + k * block->original_step + column * ELEMENT_SIZE, 0);
+    row -= 1;
+    found = v_select(matches(x, wanted), row, found);
+  }
+  __typeof__(found[0]) rows[LANES], better[LANES];
+  v_store(rows, found, sizeof found);
+  v_store(better, v_from_mask(is_better), sizeof found);
+  int64_t *positions = block->totals->position + block->index + column;
+  const int64_t first = block->position, step = block->position_step;
+  if (block->is_first) {
+    for (size_t k = 0; k < LANES; k++) positions[k] = rows[k] < 0 ? -1 : first + rows[k] * step;
+    return;
+  }
+  for (size_t k = 0; k < LANES; k++) {
+    const int64_t takes = (better[k] | positions[k] >> 63) & ~((int64_t)rows[k] >> 63);
+    positions[k] ^= (positions[k] ^ (first + rows[k] * step)) & takes;
+  }
+}
+
+KERNEL_ON(const lw_block, least_columns, STRIP) {
+  const lw_block block = *given;
+  const vu flip = flip_of(block.options, block.side);
+  const bool locates = block.options->locates;
+  for (size_t column = 0; column < n; column += STRIP) {
+    char *totals = block.totals->extreme[block.side] + (block.index + column) * ELEMENT_SIZE;
+    vec least[RUN], before[RUN];
+    least_of_strips(strips_down(&block, column), false, flip, least);
+    EACH(v, RUN) {
+      before[v] = block.is_first ? WORST : flipped(load(totals, v), flip);
+      store(totals, v, as_element(v_minimum(least[v], before[v]), flip));
+    }
+    if (!locates) continue;
+    vec copies[2][RUN];
+    EACH(v, RUN) copies[0][v] = least[v], copies[1][v] = before[v];
+    _Pragma("GCC unroll 1") for (size_t v = 0; v < RUN; v++) {
+      locate_down(&block, column + v * LANES, copies[0][v], copies[1][v], flip);
+    }
+  }
+}
+
+// The first index at which the row has the element, or -1.
+INLINE ptrdiff_t search(const char *row, size_t n, vec wanted) {
+  for (size_t next = 0; next < n; next += LANES) {
+    const size_t start = next + LANES <= n ? next : n > LANES ? n - LANES : 0;
+    const char *from = row + start * ELEMENT_SIZE;
+    const mask is_found =
+        matches(n >= LANES ? load(from, 0) : v_load(vec, from, n * ELEMENT_SIZE), wanted);
+    if (!v_any(is_found)) continue;
+    const vi lanes = v_select(is_found, lane_numbers(), splat_index(LANES));
+    const size_t index = start + ACROSS(v_lesser, lanes);
+    return index < n ? (ptrdiff_t)index : -1;
+  }
+  return -1;
+}
+
+INLINE vec load_one(const char *totals, size_t i) {
+  lw_scalar value;
+  memcpy(&value, totals + i * ELEMENT_SIZE, ELEMENT_SIZE);
+  return splat_scalar(value);
+}
+
+INLINE void store_one(char *totals, size_t i, vec x) {
+  const lane value = x[0];
+  memcpy(totals + i * ELEMENT_SIZE, &value, ELEMENT_SIZE);
+}
+
+KERNEL_ON(const lw_block, least_rows, STRIP) {
+  const lw_block block = *given;
+  const vu flip = flip_of(block.options, block.side);
+  const bool locates = block.options->locates;
+  char *totals = block.totals->extreme[block.side];
+  for (size_t row = 0; row < block.rows; row++) {
+    const size_t i = block.index + row;
+    vec best = block.is_first ? WORST : flipped(load_one(totals, i), flip);
+    int64_t *position = &block.totals->position[i];
+    if (locates && block.is_first) *position = -1;
+    for (size_t done = 0; done < n; done += ROW_BLOCK) {
+      const char *first = block.first + (ptrdiff_t)row * block.step + done * ELEMENT_SIZE;
+      const size_t count = n - done < ROW_BLOCK ? n - done : ROW_BLOCK;
+      vec last[RUN], lanes[RUN];
+      least_of_strips(strips_along(first, count, flipped(WORST, flip), last), true, flip, lanes);
+      EACH(v, RUN - 1) lanes[0] = v_minimum(lanes[0], lanes[v + 1]);
+      const lane least_lane = ACROSS(v_minimum, lanes[0]);
+      const vec least = splat(least_lane);
+      if (locates && (*position < 0 || v_any(precedes(least, best)))) {
+        first = block.original + (ptrdiff_t)row * block.original_step + done * ELEMENT_SIZE;
+        const ptrdiff_t found = search(first, count, flipped(least, flip));
+        if (found >= 0) *position = block.position + done + found;
+      }
+      best = v_minimum(best, least);
+    }
+    store_one(totals, i, as_element(best, flip));
+  }
+}
+
+KERNEL_ON(const lw_merge, least_merge, LANES) {
+  const lw_merge merge = *given;
+  const vu flip = flip_of(merge.options, merge.side);
+  char *into = merge.into->extreme[merge.side];
+  const char *from = merge.from->extreme[merge.side] + merge.offset * ELEMENT_SIZE;
+  for (size_t i = 0; merge.options->locates && i < n; i++) {
+    const vec ours = flipped(load_one(into, i), flip), theirs = flipped(load_one(from, i), flip);
+    int64_t *position = &merge.into->position[i], other = merge.from->position[merge.offset + i];
+    if (other >= 0) other += merge.position;
+    if (merge.is_first || *position < 0 || v_any(precedes(theirs, ours)) ||
+        (other >= 0 && other < *position && !v_any(precedes(ours, theirs)))) {
+      *position = other;
+    }
+  }
+  for (size_t v = 0; v * LANES < n; v++) {
+    const vec before = merge.is_first ? WORST : flipped(load(into, v), flip);
+    store(into, v, as_element(v_minimum(before, flipped(load(from, v), flip)), flip));
+  }
+}
