@@ -5,11 +5,17 @@
 // and the mean square have twice the lanes' precision.
 // dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 6 : 16)
-#include "rows.h"
+#include "row_extremes.h"
+#include "row_results.h"
+
+typedef struct {
+  vf64 part[PARTS];
+} begun_element;
+#include "row_sums.h"
 
 enum { CENTRE, SCALE, SLOPE, SLOPE_LO, MEAN, MEAN_LO, REACH };
-enum { LAYER_NORM, RMS_NORM };
-enum { SQUARES, VALUES };  // the sums
+enum { LAYER_NORM, RMS_NORM, NEAR_ZERO, EITHER };  // the last two are forms of layer_norm's results
+enum { SQUARES, VALUES };                          // the sums
 
 // The power of two at or below x >= 0, kept from 1 / limit to limit.
 INLINE vf64 power_below(vf64 x, double limit) {
@@ -27,19 +33,31 @@ INLINE void store_wide(const lw_row_tile *tile, int k, size_t row, wide x) {
 
 // Doubles hold any float's square, so the first sums need neither a centre nor a scale.
 
-INLINE row_sums open_sums(row_terms terms __attribute__((unused))) { return (row_sums){0}; }
-INLINE row_sums close_sums(row_sums sums, row_terms terms __attribute__((unused))) { return sums; }
+INLINE row_sums open_sums(UNUSED row_terms terms) { return (row_sums){0}; }
+INLINE wide close_sum(UNUSED int k, wide sum, UNUSED row_terms terms) { return sum; }
 
-INLINE vec add_element(summation how, row_sums *sums, vec *tally __attribute__((unused)), vec x,
-                       size_t count, row_terms terms) {
-  x = first_lanes(x, count, how.centres ? terms.of[CENTRE] : splat(0));
+INLINE begun_element begin_element(summation how, UNUSED vec *tally, row_values values,
+                                   row_terms terms) {
+  const vec x = first_lanes(values.x, values.count, how.centres ? terms.of[CENTRE] : splat(0));
+  begun_element begun;
   UNROLLED for (int part = 0; part < PARTS; part++) {
-    vf64 value = part_of(x, part);
-    if (how.centres) value -= part_of(terms.of[CENTRE], part);
+    // Widening from memory spares a shuffle.
+    begun.part[part] = values.source
+                           ? load_as_doubles((const lane *)values.source + part * WIDE_LANES)
+                           : part_of(x, part);
+    if (how.centres) begun.part[part] -= part_of(terms.of[CENTRE], part);
+  }
+  return begun;
+}
+
+INLINE vec add_element(summation how, row_sums *sums, begun_element begun, UNUSED size_t count,
+                       UNUSED row_terms terms) {
+  UNROLLED for (int part = 0; part < PARTS; part++) {
+    const vf64 value = begun.part[part];
     sums->of[SQUARES][part] = v_fma(value, value, sums->of[SQUARES][part]);
     if (how.sums > VALUES) sums->of[VALUES][part] += value;
   }
-  return x;
+  return splat(0);
 }
 
 // Stores the scale that suits this variance, and the slope that is left. Returns the scale.
@@ -114,23 +132,27 @@ INLINE vec start_of_sum(int k, row_terms terms) {
 INLINE row_sums open_sums(row_terms terms) {
   return (row_sums){{{widened(start_of_sum(0, terms))}, {widened(start_of_sum(1, terms))}}};
 }
-INLINE row_sums close_sums(row_sums sums, row_terms terms) {
-  UNROLLED for (int k = 0; k < 2; k++) sums.of[k][0].hi -= start_of_sum(k, terms);
-  return sums;
+INLINE wide close_sum(int k, wide sum, row_terms terms) {
+  return (wide){sum.hi - start_of_sum(k, terms), sum.lo};
 }
 
-INLINE vec add_element(summation how, row_sums *sums, vec *tally __attribute__((unused)), vec x,
-                       size_t count, row_terms terms) {
-  if (how.centres) x -= terms.of[CENTRE];
-  x = first_lanes(x * terms.of[SCALE], count, splat(0));
-  wide *squares = sums->of[SQUARES], *values = sums->of[VALUES];
-  const vec grown = v_fma(x, x, squares->hi);
-  *squares = (wide){grown, squares->lo + v_fma(x, x, squares->hi - grown)};
-  if (how.sums > VALUES) {
-    const wide sum = ordered_sum(values->hi, x);
-    *values = (wide){sum.hi, values->lo + sum.lo};
-  }
-  return x;
+INLINE begun_element begin_element(summation how, UNUSED vec *tally, row_values values,
+                                   row_terms terms) {
+  const vec x = how.centres ? values.x - terms.of[CENTRE] : values.x;
+  return (begun_element){{first_lanes(x, values.count, splat(0))}};
+}
+
+INLINE wide plus_product(wide sum, vec a, vec b) {
+  const vec grown = v_fma(a, b, sum.hi);
+  return (wide){grown, sum.lo + v_fma(a, b, sum.hi - grown)};
+}
+
+INLINE vec add_element(summation how, row_sums *sums, begun_element begun, UNUSED size_t count,
+                       row_terms terms) {
+  const vec x = begun.part[0], scale = terms.of[SCALE], scaled = x * scale;
+  sums->of[SQUARES][0] = plus_product(sums->of[SQUARES][0], scaled, scaled);
+  if (how.sums > VALUES) sums->of[VALUES][0] = plus_product(sums->of[VALUES][0], x, scale);
+  return scaled;
 }
 
 INLINE wide mean_of(const lw_row_tile *tile, int k, size_t row) {
@@ -167,31 +189,55 @@ ROW_STEP(find_range) { find_extremes(tile, n, true); }
 
 #endif
 
-// A bias may cancel half of the product, so that can afford only one rounding: the rest of the
-// normalised value is carried beside it.
-INLINE vec result_of(int form, vec x, row_terms terms, const vec *weight, const vec *bias) {
-  const vec slope = terms.of[SLOPE], mean = terms.of[MEAN];
-  if (form == RMS_NORM) {
-    const vec normalised = x * terms.of[SCALE] * slope;
-    return weight ? normalised * *weight : normalised;
-  }
-  x = (x - terms.of[CENTRE]) * terms.of[SCALE];
+// A row whose mean is within a deviation of zero has a quicker formula. Short rows are so mixed in
+// this that they would need both.
+enum { LONGEST_MIXED_ROW = 32 };
+INLINE mask is_near_zero(row_terms terms) {
+  return v_eq(terms.of[CENTRE], 0) & v_lt(v_abs(terms.of[MEAN] * terms.of[SLOPE]), 1);
+}
+
+// A bias may cancel half of the product, so the normalised value can afford only one rounding. In
+// the general formula, the rest of it is carried apart.
+INLINE vec result_of(int form, int affine, vec x, row_terms terms, vec weight, vec bias) {
+  const vec slope = terms.of[SLOPE], slope_lo = terms.of[SLOPE_LO], mean = terms.of[MEAN];
+  if (form == RMS_NORM) return x * terms.of[SCALE] * slope * weight;
+  x = (form == NEAR_ZERO ? x : x - terms.of[CENTRE]) * terms.of[SCALE];
+
+  const vec intercept = v_fma(mean, slope, v_fma(mean, slope_lo, terms.of[MEAN_LO] * slope));
+  const vec normalised = v_fma(x, slope, v_fms(x, slope_lo, intercept));
+  const vec quick = affine > 1 ? v_fma(normalised, weight, bias) : normalised * weight;
+  if (form == NEAR_ZERO) return quick;
+
   const twofold offset = two_product(mean, slope);
   const vec head = v_fms(x, slope, offset.hi);
-  const vec rest = v_fms(x - mean, terms.of[SLOPE_LO], v_fma(terms.of[MEAN_LO], slope, offset.lo));
-  if (!bias) return weight ? (head + rest) * *weight : head + rest;
+  const vec rest = v_fms(x - mean, slope_lo, v_fma(terms.of[MEAN_LO], slope, offset.lo));
   // With an infinite weight, the two products could be infinities of opposite signs.
-  const vec finite = v_lesser(v_greater(*weight, -LANE_MAX), LANE_MAX);
-  return v_fma(head, *weight, v_fma(rest, finite, *bias));
+  const vec finite = v_lesser(v_greater(weight, -LANE_MAX), LANE_MAX);
+  const vec general =
+      affine > 1 ? v_fma(head, weight, v_fma(rest, finite, bias)) : (head + rest) * weight;
+  return form == EITHER ? v_select(is_near_zero(terms), quick, general) : general;
+}
+
+INLINE void write_layer_with(int affine, const lw_row_tile *tile, size_t n) {
+  const bool is_long = tile->length > LONGEST_MIXED_ROW;
+  if (tile->by_columns && is_long) return write_by_columns(EITHER, affine, tile, n);
+  if (tile->by_columns) return write_by_columns(LAYER_NORM, affine, tile, n);
+  for (size_t row = 0; row < tile->rows; row++) {
+    if (is_long && v_any(is_near_zero(terms_of_row(tile, row)))) {
+      write_row(NEAR_ZERO, affine, tile, row, n);
+    } else {
+      write_row(LAYER_NORM, affine, tile, row, n);
+    }
+  }
 }
 
 ROW_STEP(add_squares) { add_up((summation){.sums = 1}, tile, n); }
 ROW_STEP(add_both) { add_up((summation){.sums = 2, .centres = LANE_BITS == 64}, tile, n); }
 
 ROW_STEP(write_layer) {
-  if (tile->bias) return write_results(LAYER_NORM, 2, tile, n);
-  if (tile->weight) return write_results(LAYER_NORM, 1, tile, n);
-  write_results(LAYER_NORM, 0, tile, n);
+  if (tile->bias) return write_layer_with(2, tile, n);
+  if (tile->weight) return write_layer_with(1, tile, n);
+  write_layer_with(0, tile, n);
 }
 
 ROW_STEP(write_rms) {

@@ -5,54 +5,73 @@
 // that is near enough to count. The terms are added with twice the lanes' precision.
 // dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 18 : 48)
+#include "fitted/softmax.h"
 #include "exp.h"
 #include "log_precise.h"
-#include "rows.h"
+#include "row_extremes.h"
+#include "row_results.h"
+
+// A term is power e^r, with |r| at most half an octave.
+typedef struct {
+  vec power, r;
+} begun_element;
+#include "row_sums.h"
 
 // The peak's term is about 2^HEADROOM, so that terms are normal down to DEPTH below the peak. No
 // number of such terms adds up to the least subnormal result.
 #define HEADROOM (LANE_BITS == 32 ? 70 : 256)
 #define DEPTH (LANE_BITS == 32 ? 132 : 790)
+#define EXPONENT_BIAS (LANE_BITS == 32 ? 127 : 1023)
 #define LARGE_PEAK (LANE_BITS == 32 ? 512 : 2048)
 
 enum { RESULT, RESULT_LO, PEAK, SHIFT, FLOOR, ROUNDER, PEAK_POWER, PEAK_EXCESS };
 enum { SOFTMAX, LOG_SOFTMAX, LOGSUMEXP };
 
-INLINE exp_parts split_term(vec x, vec rounder) {
+// The low bits of `rounder` hold the exponent's bias, less k.
+INLINE begun_element split_term(vec x, vec rounder) {
   const vec sum = v_fma(x, base_e_log2, rounder);
-  return exp_expand(v_bits(sum), less_octaves(x, sum - rounder, BASE_E), BASE_E);
+  return (begun_element){v_from_bits(v_bits(sum) << (LANE_DIGITS - 1)),
+                         less_octaves(x, sum - rounder, BASE_E)};
 }
+
+// e^r - 1. Tables would be shorter, but only avx512 looks them up as quickly.
+INLINE vec excess_of(vec r) { return v_fma(r * r, split_polynomial(r, softmax_curve), r); }
 
 INLINE void prepare(const lw_row_tile *tile, int form) {
   for (size_t row = 0; row < tile->rows; row += LANES) {
     const vec peak = load_extremes(tile->totals, tile->pitch, row).greatest + 0;  // never -0
     const mask is_large = v_gt(v_abs(peak), LARGE_PEAK);
     const vec top = v_select(is_large, splat(0), peak);
-    const vec rounder = (EIGHTHS_ROUNDER + HEADROOM) - v_rint(top * base_e_log2);
+    const vec rounder = (LANE_ROUNDER + EXPONENT_BIAS + HEADROOM) - v_rint(top * base_e_log2);
     store_term(tile, SHIFT, row, v_select(is_large, peak, splat(0)));
     store_term(tile, FLOOR, row, top - DEPTH);
     store_term(tile, ROUNDER, row, rounder);
     if (form == SOFTMAX) continue;
-    const exp_parts parts = split_term(top, rounder);
+    const begun_element parts = split_term(top, rounder);
     store_term(tile, PEAK, row, peak);
-    store_term(tile, PEAK_POWER, row, power_from(exp_powers, parts.n));
-    store_term(tile, PEAK_EXCESS, row, parts.excess);
+    store_term(tile, PEAK_POWER, row, parts.power);
+    store_term(tile, PEAK_EXCESS, row, excess_of(parts.r));
   }
 }
 
-INLINE row_sums open_sums(row_terms terms __attribute__((unused))) { return (row_sums){0}; }
-INLINE row_sums close_sums(row_sums sums, row_terms terms __attribute__((unused))) { return sums; }
+INLINE row_sums open_sums(UNUSED row_terms terms) { return (row_sums){0}; }
+INLINE wide close_sum(UNUSED int k, wide sum, UNUSED row_terms terms) { return sum; }
 
 // For a logarithm, the peaks are counted and not added: beside them the rest may be tiny.
-INLINE vec add_element(summation how, row_sums *sums, vec *tally, vec x, size_t count,
-                       row_terms terms) {
-  const vec near = v_greater(terms.of[FLOOR], x - terms.of[SHIFT]);
-  vec power = first_lanes(exp_join_near(split_term(near, terms.of[ROUNDER])), count, splat(0));
+INLINE begun_element begin_element(summation how, vec *tally, row_values values, row_terms terms) {
+  vec near = v_greater(terms.of[FLOOR], values.x - terms.of[SHIFT]);
   if (how.counts) {
-    const vi is_peak = v_from_mask(v_eq(first_lanes(x, count, splat(LANE_NAN)), terms.of[PEAK]));
-    *tally += (vec)(is_peak & (vi)splat(1));
-    power = (vec)(~is_peak & (vi)power);
+    const mask is_peak = v_eq(first_lanes(values.x, values.count, splat(LANE_NAN)), terms.of[PEAK]);
+    *tally += (vec)(v_from_mask(is_peak) & (vi)splat(1));
+    near = v_select(is_peak, terms.of[FLOOR], near);
   }
+  return split_term(near, terms.of[ROUNDER]);
+}
+
+INLINE vec add_element(UNUSED summation how, row_sums *sums, begun_element begun, size_t count,
+                       UNUSED row_terms terms) {
+  const vec power =
+      first_lanes(v_fma(begun.power, excess_of(begun.r), begun.power), count, splat(0));
   UNROLLED for (int part = 0; part < PARTS; part++) {
     sums->of[0][part] = wide_plus(sums->of[0][part], part_of(power, part));
   }
@@ -94,15 +113,15 @@ static void take_logarithms(const lw_row_tile *tile, int form) {
   }
 }
 
-INLINE vec result_of(int form, vec x, row_terms terms, const vec *weight __attribute__((unused)),
-                     const vec *bias __attribute__((unused))) {
+INLINE vec result_of(int form, UNUSED int affine, vec x, row_terms terms, UNUSED vec weight,
+                     UNUSED vec bias) {
   if (form == LOG_SOFTMAX) return (x - terms.of[PEAK]) - terms.of[RESULT];
   return v_fma(x, terms.of[RESULT], x * terms.of[RESULT_LO]);
 }
 
 ROW_STEP(find_peaks) { find_extremes(tile, n, false); }
-ROW_STEP(add_and_keep) { add_up((summation){.sums = 1, .keeps = true}, tile, n); }
-ROW_STEP(add_and_count) { add_up((summation){.sums = 1, .counts = true}, tile, n); }
+ROW_STEP(add_and_keep) { add_up((summation){.sums = 1, .keeps = true, .staged = true}, tile, n); }
+ROW_STEP(add_and_count) { add_up((summation){.sums = 1, .counts = true, .staged = true}, tile, n); }
 ROW_STEP(write_quotients) { write_results(SOFTMAX, 0, tile, n); }
 ROW_STEP(write_differences) { write_results(LOG_SOFTMAX, 0, tile, n); }
 

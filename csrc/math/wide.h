@@ -4,6 +4,8 @@
 
 #include "twofold.h"
 
+#define UNUSED __attribute__((unused))
+
 // A `vec` widens to so many parts.
 enum { WIDE_LANES = LANES_OF(vf64), PARTS = LANES_OF(vec) / WIDE_LANES };
 
@@ -27,9 +29,9 @@ INLINE void store_as_lanes(lane *to, vf64 x) {
 }
 
 INLINE wide widened(vf64 x) { return x; }
-INLINE wide wide_from(vf64 hi, vf64 lo __attribute__((unused))) { return hi; }
+INLINE wide wide_from(vf64 hi, UNUSED vf64 lo) { return hi; }
 INLINE vf64 leading(wide x) { return x; }
-INLINE vf64 trailing(wide x __attribute__((unused))) { return (vf64){0}; }
+INLINE vf64 trailing(UNUSED wide x) { return (vf64){0}; }
 // What is left of x when it has been rounded to the lanes.
 INLINE vf64 rounded_off(wide x) { return x - v_widen_lo(v_narrow(x, x)); }
 
@@ -42,7 +44,7 @@ INLINE wide wide_quotient(wide a, wide b) { return a / b; }
 
 typedef twofold_f64 wide;
 
-INLINE vf64 part_of(vec x, int part __attribute__((unused))) { return x; }
+INLINE vf64 part_of(vec x, UNUSED int part) { return x; }
 INLINE vf64 load_as_doubles(const lane *from) { return v_load(vec, from, sizeof(vec)); }
 INLINE void store_as_lanes(lane *to, vf64 x) { v_store(to, x, sizeof(vec)); }
 

@@ -13,7 +13,8 @@
 enum {
   // So many rows, of at most so many elements, are quicker as columns.
   LEAST_TURNED_ROWS = 8,
-  LONGEST_TURNED_ROW = 24,
+  LONGEST_TURNED_NORM = 20,
+  LONGEST_TURNED_SOFTMAX = 36,
   // The totals of the spans that threads have done, until they are merged in order.
   SHARED_TOTALS_BYTES = 128 << 10,
 };
@@ -30,9 +31,10 @@ typedef struct {
   shared_job *shared;
   size_t index;
   lw_row_tile tile;  // for the kernel, but without the part's addresses
-  const char *x;     // all the values, or NULL if they are loaded part by part
-  char *y;           // all the results, or NULL if they are stored part by part
-  char *powers;      // softmax's exponentials, or NULL if they are computed twice
+  // Each of these may be nowhere.
+  lw_row_part x;       // all the values, unless they are loaded part by part
+  lw_row_part y;       // all the results, unless they are stored part by part
+  lw_row_part powers;  // softmax's exponentials, unless they are computed twice
   const char *upcoming[2];
   // While spans are shared: the first of those that are being done, and room for their totals.
   size_t first_span;
@@ -40,6 +42,7 @@ typedef struct {
 } passes;
 
 static inline size_t at_most(size_t a, size_t b) { return a < b ? a : b; }
+static inline bool is_norm(const lw_normalisation *job) { return job->function >= LW_LAYER_NORM; }
 static inline size_t elements_in(const lw_row_layout *layout, size_t bytes) {
   return bytes >> __builtin_ctz(layout->size);
 }
@@ -58,12 +61,22 @@ static inline void take_step(const lw_normalisation *job, lw_row_tile *tile, lw_
   job->kernel->run(n, &args);
 }
 
+static inline lw_row_part from_element(lw_row_part whole, size_t begin) {
+  return (lw_row_part){whole.first + (ptrdiff_t)begin * whole.step, whole.step};
+}
+
+// With no better plan, a part's own later lines are fetched.
+static inline const char *upcoming(const char *planned, lw_row_part part, size_t begin) {
+  return planned ? planned + (ptrdiff_t)begin * part.step
+                 : from_element(part, LW_LINES_AHEAD).first;
+}
+
 static void write_part(lw_row_buffers *b, const passes *p, lw_row_tile *tile, size_t begin,
                        size_t end) {
-  const size_t offset = begin * b->rows * b->layout->size;
-  char *in_place = p->y ? p->y + offset : lw_results_in_place(b, begin, end);
-  tile->y = in_place ? in_place : b->room->large;
-  if (b->job->function == LW_SOFTMAX && !p->powers) {
+  if (!p->y.first) tile->y = lw_results_in_place(b, begin, end);
+  const bool is_buffered = !tile->y.first;
+  if (is_buffered) tile->y = lw_dense_part(b, b->room->large);
+  if (b->job->function == LW_SOFTMAX && !p->powers.first) {
     double *totals = tile->totals;
     tile->totals = b->room->span_totals;  // not needed again
     take_step(b->job, tile, LW_ADD_UP, end - begin);
@@ -72,7 +85,7 @@ static void write_part(lw_row_buffers *b, const passes *p, lw_row_tile *tile, si
   }
   if (b->job->weight.data) lw_load_factors(b, begin, end, tile);
   take_step(b->job, tile, LW_WRITE, end - begin);
-  if (!in_place) lw_store_results(b, tile->y, begin, end);
+  if (is_buffered) lw_store_results(b, tile->y.first, begin, end);
 }
 
 // `tile` is the calling thread's own.
@@ -82,25 +95,27 @@ static void pass_over_span(lw_row_buffers *b, const passes *p, lw_row_tile *tile
   const size_t span_length = elements_in(layout, LW_SPAN_BYTES);
   const size_t part = layout->by_columns ? elements_in(layout, LW_BLOCK_BYTES) : span_length;
   const size_t first = span * span_length, last = at_most(first + span_length, layout->length);
-  const char *x = step == LW_WRITE && p->powers ? p->powers : p->x;
+  const lw_row_part *x = step == LW_WRITE && p->powers.first ? &p->powers : &p->x;
+  const lw_row_part *y = step != LW_WRITE && p->powers.first ? &p->powers : &p->y;
+  tile->work = b->room->work;
   for (size_t begin = first; begin < last; begin += part) {
-    const size_t end = at_most(begin + part, last), offset = begin * b->rows * layout->size;
-    tile->x = x ? x + offset : lw_load_values(b, begin, end);
+    const size_t end = at_most(begin + part, last);
+    tile->x = x->first ? from_element(*x, begin) : lw_load_values(b, begin, end);
+    tile->y = y->first ? from_element(*y, begin) : lw_dense_part(b, b->room->large);
     tile->continues = begin > first;
-    for (int k = 0; k < 2; k++)
-      tile->upcoming[k] = p->upcoming[k] ? p->upcoming[k] + offset : tile->x;
+    tile->upcoming[0] = upcoming(p->upcoming[0], tile->x, begin);
+    tile->upcoming[1] = upcoming(p->upcoming[1], tile->y, begin);
     if (step == LW_WRITE) {
       write_part(b, p, tile, begin, end);
     } else {
-      tile->y = p->powers ? p->powers + offset : b->room->large;
       take_step(b->job, tile, step, end - begin);
     }
   }
 }
 
-static void merge_span(passes *p, lw_row_step step, size_t span, const void *totals) {
+static void merge_span(passes *p, lw_row_step step, size_t span, void *totals) {
   if (step == LW_WRITE) return;
-  p->tile.x = totals;
+  p->tile.x.first = totals;
   if (span == 0) {
     memcpy(p->tile.totals, totals, totals_bytes(&p->tile));
   } else {
@@ -162,7 +177,7 @@ static inline bool pass(lw_row_buffers *b, passes *p, lw_row_step step) {
 static bool run_passes(lw_row_buffers *b, passes *p) {
   const lw_normalisation *job = b->job;
   // The norms of float32 add in doubles, which need no scaling.
-  if (job->function < LW_LAYER_NORM || b->layout->size == sizeof(double)) {
+  if (!is_norm(job) || b->layout->size == sizeof(double)) {
     if (!pass(b, p, LW_FIND_EXTREMES)) return false;
     take_step(job, &p->tile, LW_PREPARE, 0);
   }
@@ -197,41 +212,49 @@ static void select_tile(lw_row_buffers *b, passes *p, size_t index) {
   p->tile.rows = b->rows = lw_select_rows(b->job->program, b->layout, index, &b->box);
   p->tile.by_columns = b->layout->by_columns;
   p->x = lw_values_in_place(b, 0, b->layout->length);
-  p->y = function == LW_LOGSUMEXP ? NULL : lw_results_in_place(b, 0, b->layout->length);
-  p->powers = function == LW_SOFTMAX ? p->y : NULL;
+  p->y.first = p->powers.first = NULL;
+  if (function != LW_LOGSUMEXP) p->y = lw_results_in_place(b, 0, b->layout->length);
+  if (function == LW_SOFTMAX) p->powers = p->y;
   p->upcoming[0] = p->upcoming[1] = NULL;
 }
 
 // The next tile's values, and the results that are written next.
-static void note_upcoming(lw_row_buffers *b, passes *p, size_t elements) {
-  const lw_operand *lead = b->layout->lead;
-  const char *values = p->x ? p->x : lw_dense_part(b, lead, 0, b->layout->length);
-  if (values) p->upcoming[0] = values + elements * lead->size;
-  if (p->y) p->upcoming[1] = p->y + (p->powers ? elements * b->layout->size : 0);
+static void plan_upcoming(lw_row_buffers *b, passes *p) {
+  const lw_row_layout *layout = b->layout;
+  const size_t elements = b->rows * (layout->by_columns ? 1 : layout->length);
+  const lw_row_part lead = p->x.first ? p->x : lw_part_in_place(b, layout->lead, 0, layout->length);
+  if (lead.first && (p->x.first || !layout->by_columns)) {
+    p->upcoming[0] = lead.first + elements * layout->lead->size;
+  }
+  if (p->y.first) p->upcoming[1] = p->y.first + (p->powers.first ? elements * layout->size : 0);
 }
 
 static void do_tile(lw_row_buffers *b, passes *p) {
-  const size_t length = b->layout->length, elements = b->rows * length;
-  if (elements * b->layout->size > LW_ROW_BUFFER_BYTES) {
+  const size_t length = b->layout->length, size = b->layout->size;
+  if (b->rows * length * size > LW_ROW_BUFFER_BYTES) {
     run_passes(b, p);
     return;
   }
-  note_upcoming(b, p, elements);
-  char *const in_place = p->y, *const results = in_place ? in_place : b->room->large;
-  const bool has_rows = !b->layout->by_columns && b->rows > 1;
-  const bool turns = has_rows && b->rows >= LEAST_TURNED_ROWS && length <= LONGEST_TURNED_ROW;
-  if (!p->x) p->x = lw_load_values(b, 0, length);
-  p->y = results;
+  plan_upcoming(b, p);
+  const bool is_buffered = !p->y.first, has_rows = !b->layout->by_columns && b->rows > 1;
+  const size_t longest = is_norm(b->job) ? LONGEST_TURNED_NORM : LONGEST_TURNED_SOFTMAX;
+  const bool turns = has_rows && b->rows >= LEAST_TURNED_ROWS && length <= longest;
+  if (!p->x.first) p->x = lw_load_values(b, 0, length);
+  if (is_buffered) p->y = lw_dense_part(b, b->room->large);
+  char *const results = p->y.first;
   if (turns) {
-    lw_transpose_part(b, b->room->small, p->x, b->rows, length);
-    p->x = p->y = b->room->small;
+    lw_transpose_part(b, b->room->small, p->x.first, b->rows, length);
+    p->x = p->y = (lw_row_part){b->room->small, b->rows * size};
     p->tile.by_columns = true;
   }
-  if (b->job->function == LW_SOFTMAX) p->powers = has_rows && p->x == p->y ? b->room->small : p->y;
+  if (b->job->function == LW_SOFTMAX) {
+    p->powers = p->y;
+    if (has_rows && p->x.first == p->y.first) p->powers.first = b->room->small;
+  }
   run_passes(b, p);
   if (b->job->function == LW_LOGSUMEXP) return;
-  if (turns) lw_transpose_part(b, results, p->y, length, b->rows);
-  if (!in_place) lw_store_results(b, results, 0, length);
+  if (turns) lw_transpose_part(b, results, p->y.first, length, b->rows);
+  if (is_buffered) lw_store_results(b, results, 0, length);
 }
 
 static void do_tiles(void *context, lw_queue *queue) {

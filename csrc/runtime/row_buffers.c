@@ -30,23 +30,30 @@ static inline char *origin(const lw_row_buffers *b, const lw_operand *operand) {
   return first;
 }
 
-char *lw_dense_part(lw_row_buffers *b, const lw_operand *operand, size_t begin, size_t end) {
-  if (operand->swapped || operand->offsets) return NULL;
-  if (select_part(b, begin, end - begin) != end - begin) return NULL;
-  ptrdiff_t step = operand->size;
-  for (int dim = 0; dim < b->job->program->ndim; step *= b->box.extent[dim++]) {
-    if (b->box.extent[dim] > 1 && operand->strides[dim] != step) return NULL;
+static const lw_row_part NOWHERE;
+
+lw_row_part lw_part_in_place(lw_row_buffers *b, const lw_operand *operand, size_t begin,
+                             size_t end) {
+  const lw_row_layout *layout = b->layout;
+  if (operand->swapped || operand->offsets) return NOWHERE;
+  if (select_part(b, begin, end - begin) != end - begin) return NOWHERE;
+  const ptrdiff_t step = layout->by_columns ? operand->strides[layout->along] : operand->size;
+  ptrdiff_t stride = operand->size;
+  for (int dim = 0; dim < b->job->program->ndim; stride *= b->box.extent[dim++]) {
+    if (dim == layout->along) stride = step;
+    if (b->box.extent[dim] > 1 && operand->strides[dim] != stride) return NOWHERE;
   }
-  return origin(b, operand);
+  return (lw_row_part){origin(b, operand), step};
 }
 
-const char *lw_values_in_place(lw_row_buffers *b, size_t begin, size_t end) {
+lw_row_part lw_values_in_place(lw_row_buffers *b, size_t begin, size_t end) {
   const lw_program *program = b->job->program;
-  return lw_only_copies(program->plan) ? lw_dense_part(b, program->operands, begin, end) : NULL;
+  return lw_only_copies(program->plan) ? lw_part_in_place(b, program->operands, begin, end)
+                                       : NOWHERE;
 }
 
-char *lw_results_in_place(lw_row_buffers *b, size_t begin, size_t end) {
-  return b->job->narrow ? NULL : lw_dense_part(b, output_of(b), begin, end);
+lw_row_part lw_results_in_place(lw_row_buffers *b, size_t begin, size_t end) {
+  return b->job->narrow ? NOWHERE : lw_part_in_place(b, output_of(b), begin, end);
 }
 
 static void copy_plane(const lw_row_buffers *b, char *to, lw_rows from, ptrdiff_t from_step,
@@ -69,7 +76,7 @@ void lw_transpose_part(const lw_row_buffers *b, char *to, const char *from, size
   copy_plane(b, to, (lw_rows){from, size}, line_length * size, line_length, lines);
 }
 
-const char *lw_load_values(lw_row_buffers *b, size_t begin, size_t end) {
+lw_row_part lw_load_values(lw_row_buffers *b, size_t begin, size_t end) {
   const lw_row_layout *layout = b->layout;
   const int line_dims = layout->by_columns ? layout->across_end : layout->along_end;
   const size_t most = layout->capacity / b->rows;
@@ -80,11 +87,11 @@ const char *lw_load_values(lw_row_buffers *b, size_t begin, size_t end) {
     const size_t line_length = layout->by_columns ? b->rows : count;
     const lw_rows found = lw_evaluate_box(&b->walker, b->box.start, b->box.extent, line_dims);
     const bool is_dense = lines == 1 || found.step == (ptrdiff_t)(line_length * layout->size);
-    if (is_dense && count == end - begin) return found.first;
+    if (is_dense && count == end - begin) return lw_dense_part(b, (char *)found.first);
     copy_plane(b, to, found, layout->size, lines, line_length);
     to += count * b->rows * layout->size;
   }
-  return b->room->large;
+  return lw_dense_part(b, b->room->large);
 }
 
 static void convert(const lw_kernel *cast, char *to, const char *from, size_t n) {
@@ -97,11 +104,13 @@ static void convert(const lw_kernel *cast, char *to, const char *from, size_t n)
 void lw_store_results(lw_row_buffers *b, char *results, size_t begin, size_t end) {
   const lw_operand *output = output_of(b);
   if (b->job->narrow) {
-    char *in_place = lw_dense_part(b, output, begin, end);
-    convert(b->job->narrow, in_place ? in_place : b->room->staging, results,
+    const lw_row_part found = lw_part_in_place(b, output, begin, end);
+    const bool in_place =
+        found.first && (!b->layout->by_columns || found.step == (ptrdiff_t)b->rows * output->size);
+    convert(b->job->narrow, in_place ? found.first : b->room->work, results,
             (end - begin) * b->rows);
     if (in_place) return;
-    results = b->room->staging;
+    results = b->room->work;
   }
   for (size_t count; begin < end; begin += count, results += count * b->rows * output->size) {
     count = select_part(b, begin, end - begin);
@@ -123,9 +132,9 @@ static const char *load_factor(lw_row_buffers *b, const lw_row_factor *factor, c
     lw_program one_line;
     one_line.ndim = 1;
     one_line.movers = b->job->program->movers;
-    lw_transfer(&one_line, &line, &(ptrdiff_t){end - begin}, first, b->room->staging, LW_GATHER);
+    lw_transfer(&one_line, &line, &(ptrdiff_t){end - begin}, first, b->room->work, LW_GATHER);
   }
-  convert(factor->cast, buffer, is_dense ? first : b->room->staging, end - begin);
+  convert(factor->cast, buffer, is_dense ? first : b->room->work, end - begin);
   return buffer;
 }
 

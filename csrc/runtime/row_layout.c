@@ -1,12 +1,14 @@
 #include "row_layout.h"
 
+#include "pool.h"
 #include "row_tile.h"
 #include "walker.h"
 
 enum {
-  WALKER_BYTES = 352 << 10,  // for all of its buffers
+  WALKER_BYTES = 320 << 10,  // for all of its buffers
   LEAST_COLUMNS = 8,         // fewer are gathered into rows
   STRIP_BYTES = 256,         // of each line of memory that a tile of long columns reads
+  WIDE_STRIP_BYTES = 1024,   // the same, where it needs no buffer
 };
 _Static_assert(STRIP_BYTES / sizeof(float) * LW_BLOCK_BYTES <= LW_ROW_BUFFER_BYTES,
                "a block of a strip must fit the buffer");
@@ -109,10 +111,33 @@ static void order_dims(const lw_normalisation *job, lw_row_layout *layout) {
   for (int k = 0; k < list.count; k++) program->shape[k] = list.extents[k];
 }
 
-static size_t rows_wanted(const lw_row_layout *layout) {
+// Whether the kernels can read and write lines along the first dimension where they are.
+static bool has_lines_in_place(const lw_normalisation *job, const lw_row_layout *layout) {
+  const lw_program *program = job->program;
+  bool in_place = lw_only_copies(program->plan) && layout->along_end == layout->along + 1;
+  for (int i = 0; in_place && i < (job->function == LW_LOGSUMEXP ? 1 : 2); i++) {
+    const lw_operand *operand = &program->operands[i];
+    in_place = operand->size == layout->size && operand->strides[0] == operand->size &&
+               !operand->swapped && !operand->offsets;
+  }
+  return in_place;
+}
+
+static size_t rows_wanted(const lw_normalisation *job, const lw_row_layout *layout) {
   const size_t row_bytes = layout->length * layout->size;
   size_t rows = at_most(LW_SMALL_TILE_BYTES / row_bytes, LW_MOST_TILE_ROWS);
   if (!layout->by_columns) return at_most(rows, layout->capacity / layout->length);
+  const size_t columns = job->program->shape[0], group = LW_GROUP_BYTES / layout->size;
+  if (columns * layout->size >= STRIP_BYTES && columns >= rows / 2 &&
+      has_lines_in_place(job, layout)) {
+    // Strips of equal width. If they are few, each thread gets as many.
+    const size_t threads = lw_get_threads();
+    size_t strips = (columns * layout->size - 1) / WIDE_STRIP_BYTES + 1;
+    if (layout->across_end == 1 && columns * layout->size >= threads * STRIP_BYTES && threads > 1) {
+      strips = (strips + threads - 1) / threads * threads;
+    }
+    return at_most(((columns - 1) / strips + group) & -group, columns);
+  }
   const size_t strip = STRIP_BYTES / layout->size;
   // Half a strip is better if the columns are then gathered only once.
   const bool halves =
@@ -125,7 +150,7 @@ void lw_lay_out_rows(const lw_normalisation *job, lw_row_layout *layout) {
   order_dims(job, layout);
   layout->size = LW_SIZE(job->kernel->dtype);
   layout->capacity = lw_box_capacity(program->plan, LW_SPAN_BYTES, WALKER_BYTES);
-  const size_t wanted = rows_wanted(layout), group = LW_GROUP_BYTES / layout->size;
+  const size_t wanted = rows_wanted(job, layout), group = LW_GROUP_BYTES / layout->size;
   size_t rows = 1;
   int cut = layout->across;
   for (; cut + 1 < layout->across_end && rows * program->shape[cut] <= wanted; cut++) {

@@ -4,8 +4,7 @@
 #include "normalise.h"
 
 enum {
-  LW_MOST_TILE_ROWS = 256,
-  LW_SMALL_TILE_BYTES = 8 << 10,  // short rows are taken together up to this size
+  LW_SMALL_TILE_BYTES = 16 << 10,  // short rows are taken together up to this size
   LW_ROW_BUFFER_BYTES = 128 << 10,
 };
 

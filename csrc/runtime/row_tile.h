@@ -12,6 +12,12 @@ enum { LW_GROUP_BYTES = 64, LW_BLOCK_BYTES = 2 << 10, LW_SPAN_BYTES = 32 << 10 }
 // For each row, so many doubles of totals and so many numbers that are worked out from them.
 enum { LW_ROW_TOTALS = 4, LW_ROW_TERMS = 8 };
 
+// A tile by columns has a sum or two for each place in a group and each row.
+enum { LW_MOST_TILE_ROWS = 256, LW_ROW_WORK_BYTES = 66 << 10 };
+
+// So far ahead, lines are fetched that the processor would not foresee.
+enum { LW_LINES_AHEAD = 4 };
+
 typedef enum {
   LW_FIND_EXTREMES,   // of x, into the totals
   LW_MERGE_EXTREMES,  // x holds other totals
@@ -22,23 +28,30 @@ typedef enum {
   LW_WRITE,           // y from x, which for softmax is the exponentials
 } lw_row_step;
 
+// A tile's values or results. `step` is the bytes from a row's element to its next one.
+typedef struct {
+  char *first;
+  ptrdiff_t step;
+} lw_row_part;
+
 typedef struct {
   lw_row_step step;
-  // Dense and of the kernel's type, from the start of a block on and within one span. They may be
-  // the same, except where LW_ADD_UP has several rows that are not `by_columns`.
-  const char *x;
-  char *y;
+  // Of the kernel's type, from the start of a block on. By columns they have at most a block, in
+  // lines that hold one element of each row. Else they have at most a span, and the rows follow one
+  // another. They may be the same, except where LW_ADD_UP has several such rows.
+  lw_row_part x, y;
   const char *weight, *bias;  // n elements, or NULL
   size_t rows;
-  bool by_columns;  // the rows' first elements come first, then their second ones
-  bool continues;   // the totals hold earlier blocks of the span
-  bool recentres;   // set by LW_CONCLUDE to have the rows added up once more, and then cleared
-  double length;    // of a whole row
+  bool by_columns;
+  bool continues;  // the totals hold earlier blocks of the span
+  bool recentres;  // set by LW_CONCLUDE to have the rows added up once more, and then cleared
+  double length;   // of a whole row
   double eps;
   // Arrays with an element for each row, `pitch` apart. That is a whole number of groups.
   double *totals;
   char *terms;
   size_t pitch;
-  // Memory that LW_ADD_UP fetches while it computes, as much as x has.
+  char *work;  // LW_ROW_WORK_BYTES on a cache line's boundary
+  // Memory that LW_ADD_UP fetches while it computes, laid out like x and like y.
   const char *upcoming[2];
 } lw_row_tile;
