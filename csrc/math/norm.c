@@ -93,7 +93,8 @@ INLINE bool conclude_layer(const lw_row_tile *tile) {
       centre = v_select(is_close, centre, zero);
     } else {
       const mask64 is_lost = v_lt(variance, least * square);
-      cancels |= v_any(is_lost & v_lt(places, (double)(int)(tile->rows - row)));
+      const mask64 in_a_row = is_lost & v_lt(places, (double)(int)(tile->rows - row));
+      cancels |= v_any(in_a_row);
       centre = v_select(is_lost, mean, zero);
     }
     store_as_lanes(term(tile, CENTRE) + row, centre);
