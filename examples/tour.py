@@ -1,4 +1,4 @@
-"""The three operator families on realistic arrays, checked against NumPy and timed beside it."""
+"""Single calls and a fused formula on realistic arrays, checked against NumPy and timed beside it."""
 
 import sys
 from collections.abc import Callable
@@ -18,6 +18,7 @@ neighbours = [image[y : y + 1022, x : x + 1022] for y in range(3) for x in range
 rasters = [rng.normal(15, 8, (512, 512)).astype(np.float32) for _ in range(12)]
 for raster in rasters:
     raster[rng.random(raster.shape) < 0.3] = np.nan
+bands = rng.uniform(-0.01, 0.1, (3, 1024, 1024)).astype(np.float32)
 spectrum = rng.normal(size=(256, 256)).astype(np.float32)
 
 
@@ -29,8 +30,19 @@ def fold(ufunc: np.ufunc, arrays: list[np.ndarray]) -> np.ndarray:
     return result
 
 
+def vegetation_index(nir: np.ndarray, red: np.ndarray, blue: np.ndarray) -> np.ndarray:
+    return np.where(nir > 0, 2.5 * (nir - red) / (nir + 6 * red - 7.5 * blue + 1), np.nan)
+
+
+fused_vegetation_index = lw.fuse(vegetation_index)
+
 # What the job is, lanewise's way, and NumPy's.
 JOBS: list[tuple[str, Callable[[], np.ndarray], Callable[[], np.ndarray]]] = [
+    (
+        "a formula under @lw.fuse: EVI of float32 (1024, 1024)",
+        lambda: fused_vegetation_index(*bands),
+        lambda: vegetation_index(*bands),
+    ),
     (
         "add a bias, then ReLU6: float32 (64, 32, 32)",
         lambda: lw.add(activations, 0.5, clamp=(0, 6)),

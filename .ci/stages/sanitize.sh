@@ -12,4 +12,5 @@ runtime=$(clang -print-file-name="libclang_rt.asan-$(uname -m).so")
 # The leak test counts Python's memory, whose caches grow when freed addresses are not reused.
 LD_PRELOAD=$runtime PYTHONPATH=$WORK/sanitized python -m pytest --quiet -n auto --capture=sys \
   -k "not leak_nothing" \
-  tests/kernels/test_kernels.py tests/api tests/test_roll.py tests/runtime tests/math/test_same_bits.py
+  tests/kernels/test_kernels.py tests/api tests/test_roll.py tests/runtime tests/math/test_same_bits.py \
+  tests/fusion/test_random_programs.py tests/fusion/test_like_numpy.py

@@ -127,7 +127,9 @@ cdef class Lazy(Operators):
             return hooks.get_items(self.trace, self, key)
         array = self.node.evaluated()
         part = array[key]
-        return self.view(part) if is_array(part) else self.contents()[key]
+        if is_array(part):
+            return self.view(part)
+        return self.contents()[key] if self.trace.stores else part
 
     def __setitem__(self, key, value):
         if not self.trace.is_closed and is_basic(key) and is_ours(self.trace, value):
@@ -137,6 +139,12 @@ cdef class Lazy(Operators):
                 part = self.view(self.node.evaluated()[key])
             if type(part) is Lazy and assign_any(self.trace, part, value) is not None:
                 return
+        elif is_basic(key) and is_number(value) and self.trace.log is None:
+            # A loop over single elements would spend all its time in the hook.
+            array = self.contents()
+            prepare_to_write(self.trace, self.node)
+            array[key] = value
+            return
         hooks.set_items(self.trace, self, key, value)
 
     def __delitem__(self, key):
@@ -249,6 +257,10 @@ cdef object base_array(array):
     while array_base(<PyArray *>array) != NULL and cnp.PyArray_Check(array.base):
         array = array.base
     return array
+
+
+cdef inline bint is_number(given) noexcept:
+    return type(given) is float or type(given) is int or isinstance(given, cnp.number)
 
 
 cdef bint is_basic(key) noexcept:
