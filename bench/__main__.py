@@ -13,6 +13,7 @@ GROUPS = sorted(path.stem for path in HERE.glob("cases/[a-z]*.py"))
 HEADLINE = ["small", "clamped", "extrema", "roll", "layouts", "convert", "math"]
 EXAMPLES = """examples:
   python -m bench headline          the README's figures
+  python -m bench formulas -k evi   one formula
   python -m bench --check           do the cases run and agree? It also fills the peers' caches
   python -m bench headline --only lanewise --lanewise ../old/python --results .benchmarks/old
   python -m bench headline --only lanewise --compare .benchmarks/old
@@ -27,7 +28,7 @@ HELD_TO_AVX2 = {
 AVX2_CONTENDERS = "lanewise] or thread] or numpy] or scipy] or torch]"
 
 
-def measure(group: str, results: Path, args: argparse.Namespace) -> int:
+def measure(group: str, results: Path, args: argparse.Namespace, jit: bool = True) -> int:
     """Each group gets a process of its own, clear of the others' threads and heaps."""
     variables = {
         "BENCH_GROUP": group,
@@ -38,6 +39,8 @@ def measure(group: str, results: Path, args: argparse.Namespace) -> int:
     }
     if group == "math":
         variables["MKL_NUM_THREADS"] = "1"  # mkl_umath has no call for it
+    if not jit:
+        variables |= {"BENCH_NO_JIT": "1", "LANEWISE_JIT": "0"}
     selection = args.k
     if args.avx2:
         variables |= HELD_TO_AVX2
@@ -104,6 +107,9 @@ def main() -> int:
         for turn in range(args.passes):
             for group, stem in stems.items():
                 failed.append(measure(group, args.results / f"{stem}.{turn}.json", args))
+                if group == "formulas":
+                    path = args.results / f"{stem}.{turn}-no-jit.json"
+                    failed.append(measure(group, path, args, jit=False))
     if args.check:
         return any(failed)
 

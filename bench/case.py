@@ -16,6 +16,8 @@ HALVES = ("float16", "bfloat16")
 HUGE = 8 * Mi
 # lanewise held to one thread, as NumPy is.
 ONE_THREAD = "lanewise, one thread"
+# lanewise without generated code. It runs in a process of its own.
+NO_JIT = "lanewise, no llvmlite"
 # Longer arrays repeat this many random values.
 PERIOD = 1_000_003
 
@@ -38,6 +40,8 @@ class Case:
     threads: int | None = None
     # The most time to spend on one contender, unless a few calls take longer.
     seconds: float = 0.04
+    # The least time for which lanewise runs before it is timed.
+    warm_up: float = 0.0
     # Whether `--check` leaves it out, for its size.
     huge: bool = False
 

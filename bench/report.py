@@ -9,12 +9,13 @@ from statistics import geometric_mean
 
 from tabulate import tabulate
 
-from bench.case import ONE_THREAD
+from bench.case import NO_JIT, ONE_THREAD
 
 # Shown, but not counted as peers.
 BESIDE = ("copy", "mkl_umath")
 # Peers that need a loop written and compiled, or an operator set up, for each case.
 COMPILED = ("numba", "numba-parallel", "xnnpack")
+WITHOUT_JIT = "formulas without llvmlite, against numexpr and NumPy"
 LOSS = 0.95
 
 
@@ -31,7 +32,7 @@ class Race:
 
     @property
     def peers(self) -> set[str]:
-        return self.times.keys() - {"lanewise", ONE_THREAD, *BESIDE}
+        return self.times.keys() - {"lanewise", ONE_THREAD, NO_JIT, *BESIDE}
 
     @property
     def rival(self) -> str | None:
@@ -74,7 +75,17 @@ def load(paths: list[Path]) -> Families:
                 names.append(ONE_THREAD)
             for name in names:
                 race.times[name] = min(seconds, race.times.get(name, seconds))
-    return {family: list(by_name.values()) for family, by_name in races.items()}
+    families = {family: list(by_name.values()) for family, by_name in races.items()}
+    without = [
+        without_jit(race) for group in families.values() for race in group if NO_JIT in race.times
+    ]
+    return families | ({WITHOUT_JIT: without} if without else {})
+
+
+def without_jit(race: Race) -> Race:
+    """lanewise's steps alone, against the peers that compile nothing either."""
+    peers = {name: race.times[name] for name in ("numexpr", "numpy") if name in race.times}
+    return Race(race.name, race.elements, {"lanewise": race.times[NO_JIT], **peers})
 
 
 def contested(families: Families) -> Families:

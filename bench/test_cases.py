@@ -13,12 +13,16 @@ import numpy as np
 import pytest
 
 from bench import peers
+from bench.case import NO_JIT
 
 CASES = list(import_module(f"bench.cases.{os.environ['BENCH_GROUP']}").cases())
 ONLY = os.environ.get("BENCH_ONLY", "").split()
 OTHER_LANEWISE = os.environ.get("BENCH_LANEWISE")
 CHECK_ONLY = bool(os.environ.get("BENCH_CHECK"))
+SECOND_PROCESS = bool(os.environ.get("BENCH_NO_JIT"))
 ROUND_SECONDS = 1e-4
+# One round is steady enough for a call this long.
+SLOW_SECONDS = 0.25
 # The share of a case's time in which a contender warms up, and others' idle threads stop spinning.
 WARM_UP = 0.3
 SAMPLES = 20_011
@@ -81,7 +85,8 @@ def warm_up(timer, seconds):
         pytest.param(index, contender, code, id=f"{case.family}: {case.name}: {contender}")
         for index, case in enumerate(CASES)
         for contender, code in case.entries()
-        if not ONLY or contender in ONLY
+        if (contender == NO_JIT) == SECOND_PROCESS
+        if not ONLY or ("lanewise" if contender == NO_JIT else contender) in ONLY
     ],
 )
 def test_case(request, index, contender, code):
@@ -99,7 +104,8 @@ def test_case(request, index, contender, code):
             return
 
         timer = Timer(expression, globals=variables)
-        once = warm_up(timer, case.seconds * WARM_UP)
+        least = case.warm_up if contender == "lanewise" else 0
+        once = warm_up(timer, max(case.seconds * WARM_UP, least))
         calls = int(ROUND_SECONDS / once) + 1
         benchmark = request.getfixturevalue("benchmark")
         benchmark.extra_info.update(
@@ -111,7 +117,6 @@ def test_case(request, index, contender, code):
             elements=expected[0][0],
             threads=case.threads,
         )
-        # A call that outlasts the case's time many times over is steady enough in two rounds.
-        least = 2 if once > 3 * case.seconds else 4
-        rounds = max(least, int(case.seconds * (1 - WARM_UP) / calls / once))
+        fewest = 1 if once > SLOW_SECONDS else 2 if once > SLOW_SECONDS / 2 else 4
+        rounds = max(fewest, int(case.seconds * (1 - WARM_UP) / calls / once))
         benchmark.pedantic(timer.timeit, (calls,), rounds=rounds)

@@ -98,9 +98,39 @@ def test_the_recipes_give_what_their_numpy_forms_give(rng):
         "composite": ([rasters], 0),
         "stream": ([rng.random((9, 13, 17))], 0),
         "fftshift": ([rng.random((6, 7)) + 1j], 0),
-        "haversine": (list(rng.uniform(-1, 1, (4, 999)) * [[90], [180], [90], [180]]), 1e-8),
     }
     assert {f"{name}_numpy" for name in trials} == {x for x in recipes if x.endswith("_numpy")}
     for name, (arguments, tolerance) in trials.items():
         actual, expected = (recipes[form](*deepcopy(arguments)) for form in (name, f"{name}_numpy"))
         np.testing.assert_allclose(actual, expected, 0, tolerance, err_msg=name, strict=True)
+
+
+def test_the_fused_recipes_give_what_their_plain_forms_give(rng):
+    page = ROOT / "docs/recipes.md"
+    recipes = run_page(page)
+
+    def uniform(*ranges, shape=(37, 53), dtype=np.float64):
+        return [rng.uniform(low, high, shape).astype(dtype) for low, high in ranges]
+
+    bands = uniform((1500, 6000), (200, 2000), (100, 1000), dtype=np.uint16)
+    # The arguments, and the difference allowed because NumPy's math functions are not lanewise's.
+    trials = {
+        "black_scholes": ([*uniform((50, 150), (50, 150), (0.1, 2), (0.1, 0.5)), 0.03], 1e-11),
+        "haversine": (uniform((-90, 90), (-180, 180), (-90, 90), (-180, 180)), 1e-8),
+        "heat_index": (uniform((60, 115), (5, 100), dtype=np.float32), 0),
+        "evi": ([*bands, rng.random((37, 53)) < 0.2], 0),
+        "tone_map": ([np.arange(256, dtype=np.uint8).repeat(9), 4.0, np.float64], 0),
+        "adam_step": ([*uniform((-1, 1), (-1, 1), (-1, 1), (0, 1), dtype=np.float32), 10], 0),
+        "gray_scott": (uniform((0, 1), (0, 0.5), dtype=np.float32), 0),
+        "lattice_step": ([*uniform((0.05, 0.15), (0, 1), shape=(9, 13, 17)), 1.7], 0),
+        "erode_inside": (uniform((0, 256), (0, 256), dtype=np.uint8), 0),
+    }
+    assert list(trials) == re.findall(r"@lw.fuse\ndef (\w+)", page.read_text(encoding="utf-8"))
+    for name, (arguments, tolerance) in trials.items():
+        ours, plain = deepcopy(arguments), deepcopy(arguments)
+        actual, expected = recipes[name](*ours), recipes[name].__wrapped__(*plain)
+        assert type(actual) is type(expected), name
+        if expected is not None:
+            np.testing.assert_allclose(actual, expected, 0, tolerance, err_msg=name, strict=True)
+        for argument, plain_argument in zip(ours, plain, strict=True):
+            np.testing.assert_array_equal(argument, plain_argument, name, strict=True)

@@ -1,29 +1,17 @@
-"""The recipes of docs/recipes.md, run from that page, beside the ways they are done today."""
+"""The recipes that are single calls, beside the ways they are done today. The rest are formulas."""
 
-import re
 from collections.abc import Iterator
 from functools import partial, reduce
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
-from bench.case import Case, Mi, count, family
+from bench.case import Case, family
+from bench.recipes import PLAIN_SOURCE, constant, names
 
-PAGE = Path(__file__).parents[2] / "docs/recipes.md"
-
-
-def page() -> dict[str, Any]:
-    """The names that the page defines, with whichever lanewise is being timed."""
-    names: dict[str, Any] = {}
-    exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)), names)
-    return names
-
-
-RECIPES = page()
-VELOCITIES, NO_DATA = tuple(RECIPES["VELOCITIES"]), RECIPES["NO_DATA"]
+VELOCITIES, NO_DATA = tuple(constant("VELOCITIES")), constant("NO_DATA")
 FULL_HD = (1080, 1920)
 
 AS_PLANES = """planes = image.transpose(2, 0, 1)
@@ -68,10 +56,6 @@ STREAM = """def f(lattice, spare, velocities):
                 moved[x] = kept[x]
             target[0], target[-1] = source[-dx % width], source[(-1 - dx) % width]
     return spare"""
-HAVERSINE = (
-    "diameter * {0}arcsin({0}sqrt({1}(one, {0}sin((lat2 - lat1) * half) ** 2"
-    " + {0}cos(lat1 * radians) * {0}cos(lat2 * radians) * {0}sin((lon2 - lon1) * half) ** 2)))"
-)
 
 
 def integers(shape: tuple[int, ...], dtype: str, low: int, high: int, seed: int = 0) -> np.ndarray:
@@ -85,13 +69,15 @@ def recipe(name: str, data: Any, call: str, peers: dict[str, Any], **options: An
     in_place = call.startswith(("amplify", "stream", "fftshift"))
 
     def variables() -> dict[str, Any]:
-        return {key: value for key, value in page().items() if callable(value)} | data()
+        return {
+            key: value for key, value in names(PLAIN_SOURCE).items() if callable(value)
+        } | data()
 
     return Case(family("recipes", in_place, *name.split()), name, variables, code, **options)
 
 
 def photograph(shape: tuple[int, int], dtype: str) -> dict[str, Any]:
-    scale, bias = RECIPES["SCALE"], RECIPES["BIAS"]
+    scale, bias = constant("SCALE"), constant("BIAS")
     table = (np.arange(256)[:, None, None] * scale + bias).astype(dtype)
     image = integers((*shape, 3), "uint8", 0, 256)
     return {"image": image, "scale": scale, "bias": bias, "dtype": np.dtype(dtype), "table": table}
@@ -158,14 +144,6 @@ def spectrum(side: int) -> dict[str, Any]:
     return {"start": np.random.default_rng(0).random((side, side))}
 
 
-def places(n: int, dtype: str) -> dict[str, Any]:
-    degrees = np.random.default_rng(0).uniform(-1, 1, (4, n)) * [[60], [80], [60], [80]]
-    numbers = {"radians": np.pi / 180, "half": np.pi / 360, "one": 1}
-    numbers["diameter"] = RECIPES["EARTH_DIAMETER"]
-    arrays = dict(zip(["lat1", "lon1", "lat2", "lon2"], degrees.astype(dtype), strict=True))
-    return arrays | {name: np.dtype(dtype).type(value) for name, value in numbers.items()}
-
-
 def cases() -> Iterator[Case]:
     yield from normalising()
     yield recipe("2048 x 2048 uint16 for display", scan, "to_display(raw, 1000, 5000)", {
@@ -202,10 +180,3 @@ def cases() -> Iterator[Case]:
         yield recipe(label, partial(spectrum, side), "fftshift(x)", {
             "jax": "jnp.fft.fftshift(x)",
         }, views="x = start.copy()")  # fmt: skip
-    for n, dtype in [(10_000, "float64"), (Mi, "float64"), (Mi, "float32")]:
-        label = f"haversine {count(n)} {dtype}"
-        yield recipe(label, partial(places, n, dtype), "haversine(lat1, lon1, lat2, lon2)", {
-            "numexpr": f"ne.evaluate('{HAVERSINE.format('', 'minimum')}')",
-            "numba": HAVERSINE.format("np.", "min"),
-            "jax": HAVERSINE.format("jnp.", "jnp.minimum"),
-        }, tolerance=0.05 if dtype == "float32" else 1e-8)  # fmt: skip

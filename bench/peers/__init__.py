@@ -21,6 +21,7 @@ MODULES = {
     "numba": "numba",
     "numba-parallel": "numba",
     "torch": "torch",
+    "torch.compile": "torch_compile",
     "xnnpack": "xnnpack",
 }
 

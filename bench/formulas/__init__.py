@@ -1,0 +1,1 @@
+"""Whole formulas, and their translation for each contender."""
