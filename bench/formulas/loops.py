@@ -11,10 +11,12 @@ from bench.formulas.table import Arguments, Formula
 FLOAT = re.compile(r"\b(?:\d+\.\d+(?:e-\d+)?|nan)\b")
 NUMBA_NAMES = {"minimum": "min", "round": "np.rint"}
 NUMBA_NAMES |= {name: f"np.{name}" for name in ("sqrt", "exp", "log", "sin", "cos", "arcsin")}
+# With `if` for `where`, loads sink into the branches and the loop is not vectorised.
 NUMBA_HELPERS = """
-@inline
-def where(condition, a, b):
-    return a if condition else b
+from numba.extending import intrinsic
+@intrinsic
+def where(context, condition, a, b):
+    return a(condition, a, b), lambda context, builder, signature, args: builder.select(*args)
 @inline
 def ndtr(x):
     return 0.5 * math.erfc(x * -0.7071067811865476)"""
@@ -48,7 +50,9 @@ def indented(lines: list[str], levels: int = 1) -> list[str]:
     return ["    " * levels + line for line in lines]
 
 
-def elementwise_loop(formula: Formula, arguments: Arguments, body: list[str]) -> list[str]:
+def elementwise_loop(
+    formula: Formula, arguments: Arguments, dtype: str, body: list[str]
+) -> list[str]:
     shape, lines = result_shape(formula, arguments), []
     for axis, length in enumerate(shape):
         # A short axis is a literal, so that the compiler unrolls it.
@@ -57,7 +61,10 @@ def elementwise_loop(formula: Formula, arguments: Arguments, body: list[str]) ->
     loads = []
     for name in array_names(arguments):
         own = enumerate(arguments[name].shape, len(shape) - arguments[name].ndim)
-        loads.append(f"{name} = {name}_[{', '.join('0' if n == 1 else f'i{k}' for k, n in own)}]")
+        element = f"{name}_[{', '.join('0' if n == 1 else f'i{k}' for k, n in own)}]"
+        # Numba would widen an integer and a float32 to float64.
+        is_integer = arguments[name].dtype.kind in "iu"
+        loads.append(f"{name} = np.{dtype}({element})" if is_integer else f"{name} = {element}")
     index = ", ".join(f"i{axis}" for axis in range(len(shape)))
     stores = [f"{name}_[{index}] = {name}" for name in formula.results]
     return lines + indented(loads + body + stores, len(shape))
@@ -97,7 +104,7 @@ def numba_source(formula: Formula, arguments: Arguments, dtype: str, whole_out: 
     if formula.neighbours:
         lines = stencil_loop(formula, body, whole_out)
     else:
-        lines = elementwise_loop(formula, arguments, body)
+        lines = elementwise_loop(formula, arguments, dtype, body)
     heading = f"def f({', '.join(f'{name}_' for name in parameters(formula, arguments))}):"
     source = "\n".join([heading, *indented(lines)]) + NUMBA_HELPERS
     return FLOAT.sub(lambda x: f"np.{dtype}({x[0].replace('nan', 'np.nan')})", source)
