@@ -35,6 +35,7 @@ def measure(group: str, results: Path, args: argparse.Namespace, jit: bool = Tru
         "BENCH_ONLY": args.only.replace(",", " "),
         "BENCH_LANEWISE": str(args.lanewise or ""),
         "BENCH_CHECK": "1" * args.check,
+        "BENCH_HUGE": "1" * args.huge,
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
     }
     if group == "math":
@@ -69,6 +70,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", default="", metavar="A,B", help="time these contenders alone, such as lanewise")
     add("--lanewise", type=Path, metavar="DIR", help="time the built lanewise package in DIR")
     add("--check", action="store_true", help="compare the results, but for huge cases; no timing")
+    add("--huge", action="store_true", help="check the huge cases too")
     add("--avx2", action="store_true", help="NumPy, PyTorch and lanewise on AVX2")
     add("--passes", type=int, default=1, help="take the best of so many")
     add(

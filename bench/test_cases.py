@@ -91,7 +91,7 @@ def warm_up(timer, seconds):
 )
 def test_case(request, index, contender, code):
     case = CASES[index]
-    if CHECK_ONLY and case.huge:
+    if CHECK_ONLY and case.huge and not os.environ.get("BENCH_HUGE"):
         pytest.skip("too large for a quick check")
     with np.errstate(all="ignore"):
         data, expected = data_and_samples(index)

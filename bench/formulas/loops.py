@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bench.formulas.table import Arguments, Formula
+from bench.nest import Nest, indented
 
 FLOAT = re.compile(r"\b(?:\d+\.\d+(?:e-\d+)?|nan)\b")
 NUMBA_NAMES = {"minimum": "min", "round": "np.rint"}
@@ -46,28 +47,19 @@ def result_shape(formula: Formula, arguments: Arguments) -> tuple[int, ...]:
     return tuple(n - 2 * formula.border for n in shape[-2:]) if formula.neighbours else shape
 
 
-def indented(lines: list[str], levels: int = 1) -> list[str]:
-    return ["    " * levels + line for line in lines]
-
-
 def elementwise_loop(
     formula: Formula, arguments: Arguments, dtype: str, body: list[str]
 ) -> list[str]:
-    shape, lines = result_shape(formula, arguments), []
-    for axis, length in enumerate(shape):
-        # A short axis is a literal, so that the compiler unrolls it.
-        stop = length if length <= 4 else f"{formula.results[0]}_.shape[{axis}]"
-        lines += indented([f"for i{axis} in {'range' if axis else 'prange'}({stop}):"], axis)
+    arrays = {name: arguments[name] for name in array_names(arguments)}
+    nest = Nest({f"{name}_": x for name, x in arrays.items()}, [f"{y}_" for y in formula.results])
     loads = []
-    for name in array_names(arguments):
-        own = enumerate(arguments[name].shape, len(shape) - arguments[name].ndim)
-        element = f"{name}_[{', '.join('0' if n == 1 else f'i{k}' for k, n in own)}]"
+    # LLVM gives up on some loops that load a mask last.
+    for name, x in sorted(arrays.items(), key=lambda item: item[1].dtype != bool):
         # Numba would widen an integer and a float32 to float64.
-        is_integer = arguments[name].dtype.kind in "iu"
-        loads.append(f"{name} = np.{dtype}({element})" if is_integer else f"{name} = {element}")
-    index = ", ".join(f"i{axis}" for axis in range(len(shape)))
-    stores = [f"{name}_[{index}] = {name}" for name in formula.results]
-    return lines + indented(loads + body + stores, len(shape))
+        conversion = f"np.{dtype}" if x.dtype.kind in "iu" else ""
+        loads.append(f"{name} = {conversion}({nest.element(f'{name}_')})")
+    stores = [f"{nest.element(f'{name}_')} = {name}" for name in formula.results]
+    return nest.around(loads + body + stores)
 
 
 def stencil_loop(formula: Formula, body: list[str], whole_out: bool) -> list[str]:

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from bench.case import Case
+from bench.nest import Nest, indented
 from bench.peers import CACHE, Prepared, with_views
 
 # Numba caches only functions that stand in files.
@@ -54,24 +55,15 @@ def loop_nest(code: str, variables: dict[str, Any]) -> str:
     named_dtype, _, formula = code.rpartition(": ")
     used = {name: x for name, x in variables.items() if re.search(rf"(?<!\.)\b{name}\b", formula)}
     arrays = {name: x for name, x in used.items() if isinstance(x, np.ndarray)}
-    shape = np.broadcast_shapes(*(x.shape for x in arrays.values()))
+    nest = Nest(arrays, ["out"])
     dtype = np.dtype(named_dtype) if named_dtype else np.result_type(*arrays.values())
     for name, x in used.items():
-        if name in arrays:
-            own = enumerate(x.shape, len(shape) - x.ndim)
-            element = f"{name}[{', '.join('0' if n == 1 else f'i{axis}' for axis, n in own)}]"
-        else:
-            element = literal(x, dtype)
+        element = nest.element(name) if name in arrays else literal(x, dtype)
         formula = re.sub(rf"(?<!\.)\b{name}\b", element, formula)
 
-    inputs = ", ".join(arrays)
-    lines = [f"def f({inputs}, out):"]
-    for axis, length in enumerate(shape):
-        # A short axis, such as the channels, is a literal, so that the compiler unrolls it.
-        stop = length if length <= 4 else f"out.shape[{axis}]"
-        lines.append(" " * (axis + 1) + f"for i{axis} in {'range' if axis else 'prange'}({stop}):")
-    index = ", ".join(f"i{axis}" for axis in range(len(shape)))
-    lines.append(" " * (len(shape) + 1) + f"out[{index}] = {formula}")
+    inputs, shape = ", ".join(arrays), nest.shape
+    loops = nest.around([f"{nest.element('out')} = {formula}"])
+    lines = [f"def f({inputs}, out):", *indented(loops)]
     if "out" in variables:
         variables["out"] = variables["out"].reshape(shape)
         return "\n".join([*lines, f"f({inputs}, out) or out"])
