@@ -12,6 +12,8 @@ enum {
   // Keeps the buffers from falling on the same cache sets.
   BUFFER_GAP = 320,
   PREFETCHED_TILES = 2,
+  // From here on, copying a rolled row costs more than two short calls of a generated kernel.
+  PIECED_ROW_BYTES = 4096,
 };
 _Static_assert(3 * (LW_MAX_TILE_BYTES + BUFFER_GAP) <= LW_SCRATCH_BYTES - LW_HELD_BYTES,
                "a copy would overwrite the held block");
@@ -158,14 +160,58 @@ static inline bool gathers_directly(const lw_program *program) {
          program->operands[0].access != LW_DENSE && program->operands[1].access == LW_DENSE;
 }
 
+// Whether an input that wraps inside the tile had better be read in place, in pieces of rows.
+// That is so only if it is in cache; from memory, one copy after another is the faster order.
+static inline bool is_read_in_pieces(const lw_walker *w, const lw_operand *operand) {
+  return w->tiling && operand->offsets && !is_in_buffer(operand) &&
+         w->row_length * operand->size >= PIECED_ROW_BYTES &&
+         w->rows * w->row_length == (ptrdiff_t)w->elements &&
+         lw_is_read_already(w->program, operand);
+}
+
+// Where an element of the tile is in a rolled input. Shortens `length` to end before it wraps.
+static inline char *piece_of(const lw_walker *w, const lw_operand *operand, ptrdiff_t row,
+                             ptrdiff_t column, ptrdiff_t *length) {
+  const lw_program *program = w->program;
+  const ptrdiff_t first = lw_rolled_index(program, operand, 0, w->start[0] + column);
+  if (*length > program->shape[0] - first) *length = program->shape[0] - first;
+  char *at = operand->data + first * operand->size;
+  for (int dim = 1; dim < program->ndim; dim++) {
+    const ptrdiff_t index = w->start[dim] + (dim == w->tiling->row_dim ? row : 0);
+    at += lw_rolled_index(program, operand, dim, index) * operand->strides[dim];
+  }
+  return at;
+}
+
+static void run_in_pieces(const lw_walker *w, const lw_step *step, char **arrays) {
+  for (ptrdiff_t row = 0; row < w->rows; row++) {
+    for (ptrdiff_t column = 0, length; column < w->row_length; column += length) {
+      length = w->row_length - column;
+      for (int k = 0; k < step->inputs + step->outputs; k++) {
+        const lw_place array = step->arrays[k];
+        arrays[k] = w->views[array.slot].awaits_gather
+                        ? piece_of(w, &w->program->operands[array.slot], row, column, &length)
+                        : row_of(w, array, row) + column * array.size;
+      }
+      step->generated(length, arrays, w->program->constants);
+    }
+  }
+}
+
 static __attribute__((noinline)) void run_generated(lw_walker *w, const lw_step *step) {
   char *arrays[LW_MAX_GENERATED_ARRAYS];
   const int count = step->inputs + step->outputs;
-  bool by_rows = false;
+  bool by_rows = false, in_pieces = false;
   for (int k = 0; k < count; k++) {
-    const view *array = &w->views[step->arrays[k].slot];
-    if (array->awaits_gather) gather(w, step->arrays[k].slot);
+    const size_t slot = step->arrays[k].slot;
+    const view *array = &w->views[slot];
+    if (array->awaits_gather && !is_read_in_pieces(w, &w->program->operands[slot])) gather(w, slot);
     by_rows |= array->by_rows;
+    in_pieces |= array->awaits_gather;
+  }
+  if (in_pieces) {
+    run_in_pieces(w, step, arrays);
+    return;
   }
   for (ptrdiff_t row = 0; row < (by_rows ? w->rows : 1); row++) {
     for (int k = 0; k < count; k++) arrays[k] = row_of(w, step->arrays[k], row);
