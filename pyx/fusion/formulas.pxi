@@ -7,7 +7,7 @@ cdef enum:
 
 # Generating code takes about this long, so a formula gets it once it has run for as long.
 cdef double seconds_to_generate = 0.01
-cdef double SECONDS_TO_GENERATE_A_STEP = 0.005  # as a share of the above
+cdef double SECONDS_TO_GENERATE_A_STEP = 0.025  # as a share of the above
 
 
 def generate_after(double seconds):
