@@ -84,7 +84,7 @@ def load(paths: list[Path]) -> Families:
 
 def without_jit(race: Race) -> Race:
     """lanewise's steps alone, against the peers that compile nothing either."""
-    peers = {name: race.times[name] for name in ("numexpr", "numpy") if name in race.times}
+    peers = {name: time for name, time in race.times.items() if name in ("numexpr", "numpy")}
     return Race(race.name, race.elements, {"lanewise": race.times[NO_JIT], **peers})
 
 

@@ -1,4 +1,4 @@
-"""Single calls and a fused formula on realistic arrays, checked against NumPy and timed beside it."""
+"""Single calls and a formula on realistic arrays, checked against NumPy and timed beside it."""
 
 import sys
 from collections.abc import Callable
