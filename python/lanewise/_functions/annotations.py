@@ -9,6 +9,9 @@ from numpy.typing import DTypeLike
 # An array, a scalar, a list, or another library's array: too open a set to spell out.
 Array: TypeAlias = Any
 Clamp: TypeAlias = tuple[SupportsFloat | None, SupportsFloat | None] | None
+# Another name of `axis`, which on xarray's objects may also be the names of dimensions.
+Dim: TypeAlias = Any
+DIM_IS_AXIS = {"dim": "axis"}
 DType: TypeAlias = DTypeLike | None
 Scalar: TypeAlias = SupportsFloat | None
 OutPair: TypeAlias = tuple[Array, Array] | None

@@ -8,7 +8,7 @@ from typing import SupportsFloat, SupportsIndex, TypeAlias
 
 from lanewise._core import Normalisation
 from lanewise._dtypes import Type
-from lanewise._functions.annotations import Array, Result
+from lanewise._functions.annotations import DIM_IS_AXIS, Array, Dim, Result
 from lanewise._functions.declare import declare
 from lanewise._operation import Kind
 from lanewise._planner.promotion import float_holding, promote
@@ -25,8 +25,8 @@ _normalisation = partial(
 )
 
 
-@_normalisation(peers=("scipy.special.softmax",))
-def softmax(x: Array, axis: Axes, *, out: Array = None) -> Result:
+@_normalisation(peers=("scipy.special.softmax",), synonyms=DIM_IS_AXIS)
+def softmax(x: Array, axis: Axes, *, dim: Dim = None, out: Array = None) -> Result:
     """Return ``exp(x) / sum(exp(x))``, within 4 ULP and with no overflow on the way.
 
     An element of -inf gives 0. A row that has a NaN or +inf, or only -inf, gives NaN.
@@ -36,6 +36,8 @@ def softmax(x: Array, axis: Axes, *, out: Array = None) -> Result:
     x : array_like
     axis : int, tuple of ints or None
         The axes to sum over; None is all of them.
+    dim : optional
+        As in `sum`.
     out : array, optional
         As in `add`.
 
@@ -47,8 +49,8 @@ def softmax(x: Array, axis: Axes, *, out: Array = None) -> Result:
     """
 
 
-@_normalisation(peers=("scipy.special.log_softmax",))
-def log_softmax(x: Array, axis: Axes, *, out: Array = None) -> Result:
+@_normalisation(peers=("scipy.special.log_softmax",), synonyms=DIM_IS_AXIS)
+def log_softmax(x: Array, axis: Axes, *, dim: Dim = None, out: Array = None) -> Result:
     """Return ``x - logsumexp(x)``, within 4 ULP even for an element that dominates its row.
 
     The parameters are those of `softmax`.
@@ -60,8 +62,10 @@ def log_softmax(x: Array, axis: Axes, *, out: Array = None) -> Result:
     """
 
 
-@_normalisation(peers=("scipy.special.logsumexp",))
-def logsumexp(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array = None) -> Result:
+@_normalisation(peers=("scipy.special.logsumexp",), synonyms=DIM_IS_AXIS)
+def logsumexp(
+    x: Array, axis: Axes = None, *, keepdims: bool = False, dim: Dim = None, out: Array = None
+) -> Result:
     """Return ``log(sum(exp(x)))``, with no overflow or underflow on the way.
 
     The error is within 4 ULP of the result or of the greatest element, whichever is larger in size.
@@ -73,6 +77,8 @@ def logsumexp(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array
         The axes to sum over; by default all of them. An empty sum gives -inf.
     keepdims : bool, optional
         Whether those axes stay, with a length of 1.
+    dim : optional
+        As in `sum`.
     out : array, optional
         As in `add`.
 

@@ -8,7 +8,7 @@ from typing import Any, SupportsFloat, SupportsIndex, TypeAlias
 
 from lanewise import _core, _interop
 from lanewise._dtypes import Type
-from lanewise._functions.annotations import Array, DType, OutPair, Scalar
+from lanewise._functions.annotations import DIM_IS_AXIS, Array, Dim, DType, OutPair, Scalar
 from lanewise._functions.declare import Decorator, declare
 from lanewise._operation import Kind, Operation
 from lanewise._planner.formulas.reductions import converted, true_or_skipped
@@ -37,15 +37,17 @@ def compiler(
 
 
 def _reduction(statistic: str, **fields: Any) -> Decorator:
-    return declare(compiler(statistic), kind=Kind.REDUCTION, **fields)
+    return declare(compiler(statistic), kind=Kind.REDUCTION, synonyms=DIM_IS_AXIS, **fields)
 
 
 def _without_nan(statistic: str) -> Decorator:
-    return declare(compiler(statistic, skips_nan=True), kind=Kind.REDUCTION)
+    return declare(compiler(statistic, skips_nan=True), kind=Kind.REDUCTION, synonyms=DIM_IS_AXIS)
 
 
 def _of_truth(statistic: str, formula: Callable[..., Any] = converted) -> Decorator:
-    return declare(compiler(statistic, formula, tests_truth=True), kind=Kind.REDUCTION)
+    return declare(
+        compiler(statistic, formula, tests_truth=True), kind=Kind.REDUCTION, synonyms=DIM_IS_AXIS
+    )
 
 
 @_reduction("sum")
@@ -56,6 +58,7 @@ def sum(
     dtype: DType = None,
     keepdims: bool = False,
     skip: Scalar = None,
+    dim: Dim = None,
     out: Array = None,
 ) -> Reduced:
     """Return the exact sum, rounded once. Order, layout and threads make no difference to it.
@@ -74,6 +77,8 @@ def sum(
     skip : scalar, optional
         Elements equal to it are ignored; ``np.nan`` ignores NaNs. Where every element is ignored
         the result is `skip`.
+    dim : optional
+        Another name of `axis`. On xarray's objects, either may name dimensions.
     out : array, optional
         Of the result's shape and dtype. It may overlap `x`.
 
@@ -94,6 +99,7 @@ def mean(
     dtype: DType = None,
     keepdims: bool = False,
     skip: Scalar = None,
+    dim: Dim = None,
     out: Array = None,
 ) -> Reduced:
     """Return the exact mean, rounded once. Nothing overflows on the way.
@@ -116,6 +122,7 @@ def var(
     dtype: DType = None,
     keepdims: bool = False,
     skip: Scalar = None,
+    dim: Dim = None,
     out: Array = None,
 ) -> Reduced:
     """Return the variance, within 4 ULP. That of equal values is exactly 0.
@@ -124,7 +131,7 @@ def var(
     ----------
     ddof : number, optional
         The sum of the squared deviations is divided by the number of elements less this.
-    x, axis, dtype, keepdims, skip, out
+    x, axis, dtype, keepdims, skip, dim, out
         As in `mean`.
 
     Examples
@@ -143,6 +150,7 @@ def std(
     dtype: DType = None,
     keepdims: bool = False,
     skip: Scalar = None,
+    dim: Dim = None,
     out: Array = None,
 ) -> Reduced:
     """Return the standard deviation, within 4 ULP. The parameters are those of `var`.
@@ -156,7 +164,13 @@ def std(
 
 @_reduction("min", peers=("numpy.amin",))
 def min(
-    x: Array, axis: Axes = None, *, keepdims: bool = False, skip: Scalar = None, out: Array = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return the least element. NaN propagates, and -0 is below +0.
 
@@ -171,7 +185,13 @@ def min(
 
 @_reduction("max", peers=("numpy.amax",))
 def max(
-    x: Array, axis: Axes = None, *, keepdims: bool = False, skip: Scalar = None, out: Array = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return the greatest element. The parameters are those of `min`.
 
@@ -184,7 +204,13 @@ def max(
 
 @_reduction("minmax", nout=2)
 def minmax(
-    x: Array, axis: Axes = None, *, keepdims: bool = False, skip: Scalar = None, out: OutPair = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: OutPair = None,
 ) -> tuple[Reduced, Reduced]:
     """Return the least and the greatest element, from one reading of the memory.
 
@@ -199,7 +225,13 @@ def minmax(
 
 @_reduction("argmin")
 def argmin(
-    x: Array, axis: Axis = None, *, keepdims: bool = False, skip: Scalar = None, out: Array = None
+    x: Array,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return the index of the first least element, or of the first NaN.
 
@@ -215,7 +247,13 @@ def argmin(
 
 @_reduction("argmax")
 def argmax(
-    x: Array, axis: Axis = None, *, keepdims: bool = False, skip: Scalar = None, out: Array = None
+    x: Array,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return the index of the first greatest element, or of the first NaN. See `argmin`.
 
@@ -228,7 +266,13 @@ def argmax(
 
 @_of_truth("max")
 def any(
-    x: Array, axis: Axes = None, *, keepdims: bool = False, skip: Scalar = None, out: Array = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return whether any element that is not skipped is non-zero. See `sum` for the parameters.
 
@@ -241,7 +285,13 @@ def any(
 
 @_of_truth("min", true_or_skipped)
 def all(
-    x: Array, axis: Axes = None, *, keepdims: bool = False, skip: Scalar = None, out: Array = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return whether all elements that are not skipped are non-zero. See `sum` for the parameters.
 
@@ -254,7 +304,13 @@ def all(
 
 @_of_truth("sum")
 def count_nonzero(
-    x: Array, axis: Axes = None, *, keepdims: bool = False, skip: Scalar = None, out: Array = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    skip: Scalar = None,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Count the elements that are neither zero nor skipped. See `sum` for the parameters.
 
@@ -267,7 +323,13 @@ def count_nonzero(
 
 @_without_nan("sum")
 def nansum(
-    x: Array, axis: Axes = None, *, dtype: DType = None, keepdims: bool = False, out: Array = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    dtype: DType = None,
+    keepdims: bool = False,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return the `sum` of the elements that are not NaN. The sum of none is 0.
 
@@ -280,7 +342,13 @@ def nansum(
 
 @_without_nan("mean")
 def nanmean(
-    x: Array, axis: Axes = None, *, dtype: DType = None, keepdims: bool = False, out: Array = None
+    x: Array,
+    axis: Axes = None,
+    *,
+    dtype: DType = None,
+    keepdims: bool = False,
+    dim: Dim = None,
+    out: Array = None,
 ) -> Reduced:
     """Return the `mean` of the elements that are not NaN. That of none is NaN, with a warning.
 
@@ -299,6 +367,7 @@ def nanvar(
     ddof: SupportsFloat = 0,
     dtype: DType = None,
     keepdims: bool = False,
+    dim: Dim = None,
     out: Array = None,
 ) -> Reduced:
     """Return the `var` of the elements that are not NaN. That of too few is NaN, with a warning.
@@ -318,6 +387,7 @@ def nanstd(
     ddof: SupportsFloat = 0,
     dtype: DType = None,
     keepdims: bool = False,
+    dim: Dim = None,
     out: Array = None,
 ) -> Reduced:
     """Return the `std` of the elements that are not NaN. That of too few is NaN, with a warning.
@@ -330,7 +400,9 @@ def nanstd(
 
 
 @_without_nan("min")
-def nanmin(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array = None) -> Reduced:
+def nanmin(
+    x: Array, axis: Axes = None, *, keepdims: bool = False, dim: Dim = None, out: Array = None
+) -> Reduced:
     """Return the `min` of the elements that are not NaN. That of none is NaN, with a warning.
 
     Examples
@@ -341,7 +413,9 @@ def nanmin(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array = 
 
 
 @_without_nan("max")
-def nanmax(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array = None) -> Reduced:
+def nanmax(
+    x: Array, axis: Axes = None, *, keepdims: bool = False, dim: Dim = None, out: Array = None
+) -> Reduced:
     """Return the `max` of the elements that are not NaN. That of none is NaN, with a warning.
 
     Examples
@@ -352,7 +426,9 @@ def nanmax(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array = 
 
 
 @_without_nan("argmin")
-def nanargmin(x: Array, axis: Axis = None, *, keepdims: bool = False, out: Array = None) -> Reduced:
+def nanargmin(
+    x: Array, axis: Axis = None, *, keepdims: bool = False, dim: Dim = None, out: Array = None
+) -> Reduced:
     """Return the `argmin` of the elements that are not NaN. It is an error if there are none.
 
     Examples
@@ -363,7 +439,9 @@ def nanargmin(x: Array, axis: Axis = None, *, keepdims: bool = False, out: Array
 
 
 @_without_nan("argmax")
-def nanargmax(x: Array, axis: Axis = None, *, keepdims: bool = False, out: Array = None) -> Reduced:
+def nanargmax(
+    x: Array, axis: Axis = None, *, keepdims: bool = False, dim: Dim = None, out: Array = None
+) -> Reduced:
     """Return the `argmax` of the elements that are not NaN. It is an error if there are none.
 
     Examples

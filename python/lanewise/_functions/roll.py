@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import SupportsIndex
 
-from lanewise._functions.annotations import Array, Result
+from lanewise._functions.annotations import DIM_IS_AXIS, Array, Dim, Result
 from lanewise._functions.declare import declare
 from lanewise._operation import Kind
 from lanewise._roll import Roll, RollEach
 
 
-@declare(Roll, kind=Kind.SHIFT)
+@declare(Roll, kind=Kind.SHIFT, synonyms=DIM_IS_AXIS)
 def roll(
     x: Array,
     shift: SupportsIndex | Sequence[SupportsIndex],
     axis: SupportsIndex | Sequence[SupportsIndex] | None = None,
     *,
+    dim: Dim = None,
     out: Array = None,
 ) -> Result:
     """Shift the elements along any number of axes, in one pass. Those that leave come back in.
@@ -31,6 +32,8 @@ def roll(
     axis : int or sequence of ints, optional
         The shifts of a repeated axis add up. By default the flattened array is rolled, and its
         shape restored.
+    dim : optional
+        Another name of `axis`. On xarray's objects, either may name dimensions.
     out : array, optional
         As in `add`. ``out=x`` rolls in place, with scratch memory that does not grow with `x`.
 
@@ -46,8 +49,10 @@ def roll(
     """
 
 
-@declare(RollEach, kind=Kind.SHIFT)
-def roll_each(x: Array, shifts: Array, axis: SupportsIndex = -1, *, out: Array = None) -> Result:
+@declare(RollEach, kind=Kind.SHIFT, synonyms=DIM_IS_AXIS)
+def roll_each(
+    x: Array, shifts: Array, axis: SupportsIndex = -1, *, dim: Dim = None, out: Array = None
+) -> Result:
     """Roll each line along an axis by a shift of its own.
 
     Parameters
@@ -58,7 +63,7 @@ def roll_each(x: Array, shifts: Array, axis: SupportsIndex = -1, *, out: Array =
         Of any size or sign. It broadcasts to the shape of `x` without `axis`.
     axis : int, optional
         The axis that the lines run along; by default the last.
-    out : array, optional
+    dim, out : optional
         As in `roll`.
 
     Examples

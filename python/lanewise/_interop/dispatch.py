@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from lanewise import _core
-from lanewise._interop import memory, normalisation, reductions, shifts
+from lanewise._interop import memory, shifts
 from lanewise._interop.bound import BoundCall, Results
 from lanewise._interop.errors import wrong_type
 from lanewise._interop.libraries import (
@@ -30,10 +30,8 @@ def call(function: _core.Function, arguments: list[Any]) -> Any:
             if issubclass(type(item), Substitute):
                 return item.__lanewise_call__(function, arguments)
     kind = function.operation.kind
-    if kind is Kind.NORMALISATION:
-        return normalisation.call(function, arguments)
-    if kind is Kind.REDUCTION:
-        return reductions.call(function, arguments, _outs(arguments[-1], function.nout))
+    if kind in (Kind.NORMALISATION, Kind.REDUCTION):
+        return _module("along").call(function, arguments, _outs(arguments[-1], function.nout))
     count = 1 if kind is Kind.SHIFT else function.nin
     operands = list(arguments[0]) if kind is Kind.FOLD else arguments[:count]
     options = {}

@@ -17,11 +17,11 @@ def apply(call: BoundCall, operands: list[Any], outs: Results) -> Results:
     overriders = [
         (call.name_of(index), x)
         for index, x in enumerate([*operands, *outs])
-        if _overrides(x, "__array_ufunc__")
+        if overrides(x, "__array_ufunc__")
     ]
     if not overriders:
         return _compute_and_wrap(call, operands, outs, (call, tuple(operands)))
-    if any(_is_dask_frame(x) for _, x in overriders):  # it makes the call later
+    if any(is_dask_frame(x) for _, x in overriders):  # it makes the call later
         call = frozen(call)
         operands = [x.copy() if isinstance(x, np.ndarray) else x for x in operands]
     return _ask_overriders(call, operands, outs, overriders)
@@ -30,11 +30,11 @@ def apply(call: BoundCall, operands: list[Any], outs: Results) -> Results:
 def shift(call: BoundCall, operands: list[Any], outs: Results) -> Results:
     """roll is no ufunc. A type with its own functions is asked for NumPy's, to equal effect."""
     (x,), (out,) = operands, outs
-    if _is_dask_frame(x):
+    if is_dask_frame(x):
         raise wrong_type("x", x, "a Dask array: pass x.to_dask_array(lengths=True)")
-    if any(_overrides(out, protocol) for protocol in ("__array_function__", "__array_ufunc__")):
+    if any(overrides(out, protocol) for protocol in ("__array_function__", "__array_ufunc__")):
         raise wrong_type("out", out, "an array that leaves NumPy's protocols as they are")
-    if not _overrides(x, "__array_function__"):
+    if not overrides(x, "__array_function__"):
         if library_of(x) and not hasattr(x, "__array_wrap__"):
             raise wrong_type("x", x, "one with __array_function__ or __array_wrap__")
         return _compute_and_wrap(call, operands, outs, None)
@@ -55,11 +55,11 @@ def _line_sources(call: BoundCall, shape: tuple[int, ...]) -> tuple[Any, ...]:
     return tuple(index)
 
 
-def _is_dask_frame(given: Any) -> bool:
+def is_dask_frame(given: Any) -> bool:
     return hasattr(type(given), "map_partitions")
 
 
-def _overrides(given: Any, protocol: str) -> bool:
+def overrides(given: Any, protocol: str) -> bool:
     default = getattr(np.ndarray, protocol)
     return getattr(type(given), protocol, default) is not default
 
@@ -92,7 +92,7 @@ def _ask_overriders(
 
 def _compute_and_wrap(call: BoundCall, operands: list[Any], outs: Results, context: Any) -> Results:
     results = call.results(
-        [_bare(x) if library_of(x) else x for x in operands],
+        [bare(x) if library_of(x) else x for x in operands],
         tuple(out if out is None else np.asarray(memory.writable(out)) for out in outs),
     )
     wrappers = [x for x in operands if library_of(x)]
@@ -100,18 +100,18 @@ def _compute_and_wrap(call: BoundCall, operands: list[Any], outs: Results, conte
         return results
     wrap = max(wrappers, key=lambda x: getattr(x, "__array_priority__", 0)).__array_wrap__
     return tuple(
-        _wrapped(wrap, np.asanyarray(result), context and (*context, index)) if out is None else out
+        wrapped(wrap, np.asanyarray(result), context and (*context, index)) if out is None else out
         for index, (result, out) in enumerate(zip(results, outs, strict=True))
     )
 
 
-def _bare(x: Any) -> Any:
+def bare(x: Any) -> Any:
     """Its plain array, but with the mask that `__array__` may give it."""
     array = np.asanyarray(x)
     return array if library_of(array) == "masked" else np.asarray(array)
 
 
-def _wrapped(wrap: Any, result: Any, context: Any) -> Any:
+def wrapped(wrap: Any, result: Any, context: Any) -> Any:
     """As NumPy does, fall back on the older signatures of `__array_wrap__`."""
     for arguments in [(context, False), (context,)]:
         with suppress(TypeError):

@@ -31,13 +31,57 @@ def apply(call: BoundCall, operands: list[Any], outs: Results) -> Results:
 
 def shift(call: BoundCall, operands: list[Any], outs: Results) -> Results:
     (x,) = operands
+    if library_of(x) == "xarray" and (names := dimension_names(call.options.get("axis"), x.dims)):
+        if isinstance(x, xr.Dataset) and outs[0] is None:
+            return (_rolled_by_name(call, x, names),)
+        call = call.with_options(axis=axes_named(call.options["axis"], tuple(x.dims)))
     shifts = call.options.get("shifts")
     if is_by_line(call) and isinstance(shifts, xr.DataArray | xr.Variable):
         if isinstance(x, xr.Dataset) and outs[0] is None:
-            return (x.map(call, keep_attrs=_kept_attrs(1) is not None),)
+            return (x.map(call, keep_attrs=keeps_attrs()),)
         if isinstance(x, xr.DataArray | xr.Variable):
             call = call.with_options(shifts=_shifts_by_name(call, x, shifts))
     return apply(call, operands, outs)
+
+
+def dimension_names(axis: Any, dims: Any) -> tuple[Any, ...] | None:
+    """The dimensions that `axis` or `dim` names, or None if it has only numbers."""
+    given = tuple(axis) if isinstance(axis, list | tuple | set) else (axis,)
+    if axis is None or all(hasattr(item, "__index__") for item in given):
+        return None
+    for name in given:
+        if name not in dims:
+            raise ValueError(f"dim has {name!r}, expected some of the dimensions {tuple(dims)}")
+    return given
+
+
+def axes_named(axis: Any, dims: tuple[Any, ...]) -> Any:
+    if (names := dimension_names(axis, dims)) is None:
+        return axis
+    return (
+        tuple(map(dims.index, names)) if isinstance(axis, list | tuple | set) else dims.index(axis)
+    )
+
+
+def _rolled_by_name(call: BoundCall, x: Any, names: tuple[Any, ...]) -> Any:
+    """Each variable is rolled along those of the dimensions that it has."""
+
+    def rolled(array: Any) -> Any:
+        if not (own := [name for name in names if name in array.dims]):
+            return array.copy()
+        if is_by_line(call):
+            return call(array)
+        by = call.options["shift"]
+        if np.ndim(by):
+            by = [step for step, name in zip(by, names, strict=True) if name in own]
+        return call.with_options(shift=by, axis=own)(array)
+
+    return x.map(rolled, keep_attrs=keeps_attrs())
+
+
+def keeps_attrs() -> bool:
+    """Whether a function of one object keeps them."""
+    return _kept_attrs(1) is not None
 
 
 def _shifts_by_name(call: BoundCall, x: Any, shifts: Any) -> Any:
