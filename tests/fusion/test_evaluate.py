@@ -236,3 +236,16 @@ def test_out_needs_no_temporary(generate_after):
         tracemalloc.stop()
         lw.set_cache_limit(limit)
     assert_same(out, lw.sin(x) * 2 + x / 3)
+
+
+def test_other_libraries_with_and_without_out():
+    pd, xr, da = map(pytest.importorskip, ["pandas", "xarray", "dask.array"])
+    a = A.astype(float)
+    for hold in (np.ma.array, pd.DataFrame, xr.DataArray, da.from_array):
+        x, out = hold(a.copy()), hold(np.zeros_like(a))
+        text, wanted = "where(x > 0.5, sin(x), -x) * 2", np.where(a > 0.5, lw.sin(a), -a) * 2
+        got = lw.evaluate(text, {"x": x})
+        assert type(got) is type(x)
+        assert lw.evaluate(text, {"x": x}, out=out) is out
+        assert_same(np.asarray(got), wanted)
+        assert_same(np.asarray(out), wanted)
