@@ -1,5 +1,5 @@
-// Writing the results of rows. `form` is a constant of the source's, and so is `affine`: how many of
-// weight and bias the tile has. A bias comes only with a weight.
+// Writing the results of rows. `form` is a constant of the source's, and so is `affine`: how many
+// of weight and bias the tile has. A bias comes only with a weight.
 #pragma once
 
 #include "rows.h"

@@ -48,7 +48,8 @@ INLINE wide *sums_at(summation how, const lw_row_tile *tile, size_t place, size_
   wide *sums = (wide *)(tile->work + LW_MOST_TILE_ROWS * SIZE);  // the tallies come first
   return sums + (place * tile->pitch + row) / LANES * (how.sums * PARTS);
 }
-_Static_assert(LW_MOST_TILE_ROWS *(SIZE + GROUP * 2 * sizeof(wide) / WIDE_LANES) <= LW_ROW_WORK_BYTES,
+_Static_assert(LW_MOST_TILE_ROWS *(SIZE + GROUP * 2 * sizeof(wide) / WIDE_LANES) <=
+                   LW_ROW_WORK_BYTES,
                "the sums must fit");
 
 INLINE begun_element begin_in_line(summation how, const lw_row_tile *tile, const char *x,
@@ -75,8 +76,7 @@ INLINE void add_line(summation how, const lw_row_tile *tile, size_t i) {
     if (i >= GROUP) {
       UNROLLED for (int k = 0; k < how.sums * PARTS; k++) sums.of[k / PARTS][k % PARTS] = held[k];
     }
-    const begun_element element =
-        how.staged ? *next++ : begin_in_line(how, tile, x, row, i == 0);
+    const begun_element element = how.staged ? *next++ : begin_in_line(how, tile, x, row, i == 0);
     const vec kept = add_element(how, &sums, element, LANES, terms);
     if (how.keeps) store_before(line_of(tile->y, i), row, tile->rows, kept);
     UNROLLED for (int k = 0; k < how.sums * PARTS; k++) held[k] = sums.of[k / PARTS][k % PARTS];
@@ -158,9 +158,10 @@ INLINE void add_up_along(summation how, const lw_row_tile *tile, size_t row, siz
   UNROLLED for (int v = 0; v < VECTORS; v++, i += LANES) {
     if (i >= n) break;
     const begun_element element =
-        how.staged ? *next++
-                   : begin_element(how, &tally,
-                                   (row_values){load_before(x, i, end - index), n - i, NULL}, terms);
+        how.staged
+            ? *next++
+            : begin_element(how, &tally, (row_values){load_before(x, i, end - index), n - i, NULL},
+                            terms);
     const vec kept = add_element(how, &sums[v], element, n - i, terms);
     if (how.keeps) store_before(y, i, end - index, kept);
   }
