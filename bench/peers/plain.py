@@ -10,7 +10,9 @@ from bench.case import ONE_THREAD, Case
 from bench.peers import Prepared, with_views
 
 ALIASES = {
+    "bottleneck": ("bn", "bottleneck"),
     "mkl_umath": ("mkl_umath", "mkl_umath"),
+    "numbagg": ("numbagg", "numbagg"),
     "numexpr": ("ne", "numexpr"),
     "numkong": ("nk", "numkong"),
     "opencv": ("cv2", "cv2"),
