@@ -4,7 +4,7 @@
 
 from arrays cimport (
     PyArray, PyArray_Type, array_data, array_dtype, array_is_swapped, array_ndim, array_shape,
-    array_strides, element_count, is_contiguous, scalar_if_0d,
+    array_size, array_strides, element_count, is_contiguous, scalar_if_0d,
 )
 
 cimport cython
@@ -19,8 +19,8 @@ from libc.stdint cimport uint64_t
 from lanewise._core cimport (
     APART, MAX_VARIANTS, Binding, Call, CallPlan, Elementwise, Function, Kernel, Options, Plan,
     begin_call, bind_program, check_apart, check_out, copy_kernel, current_variant, dtype_of,
-    end_call, is_plain, new_output, new_result, overlap, prepare, read_exactly, reserve,
-    run_reduction, type_of,
+    end_call, is_plain, new_output, new_result, overlap, prepare, read_exactly, reduce_row,
+    reserve, run_reduction, type_of,
 )
 
 import warnings
@@ -83,6 +83,8 @@ cdef class Reduction(Function):
         begin_call(&call, self.conversion.parameters, current_variant())
         try:
             self.read_options(&request, type, array_ndim(array), arguments)
+            if is_short_row(&request, array) and <object>arguments[self.last] is None:
+                return reduced_row(self, &request.reduction, array, call.variant)
             if request.converts:
                 request.conversion_arguments[0] = <PyObject *>x
                 chosen = prepare(self.conversion, &call, request.conversion_arguments, 1,
@@ -172,6 +174,26 @@ cdef class Reduction(Function):
         if self.nout == 1:
             return first
         return first, handed_over(reduction, &results.scalars[1], second, outs, 1)
+
+
+cdef inline bint is_short_row(Request *request, PyArray *array) noexcept:
+    """Whether the kernels can take the whole array as it is, for a scalar."""
+    return (request.axes == all_axes(array_ndim(array)) and is_contiguous(array)
+            and not (request.keepdims or request.converts or array_is_swapped(array))
+            and request.reduction.result_type != c.LW_BF16 and c.lw_is_short_row(array_size(array)))
+
+
+cdef inline object reduced_row(Reduction function, c.lw_reduction *reduction, PyArray *array,
+                               int variant):
+    cdef c.lw_scalar scalars[2]
+    reduction.kernels, reduction.findings = kernels_of(variant), 0
+    reduce_row(reduction, array_data(array), array_size(array), &scalars[0])
+    if reduction.findings:
+        report_findings(function, reduction)
+    first = handed_over(reduction, &scalars[0], None, None, 0)
+    if function.nout == 1:
+        return first
+    return first, handed_over(reduction, &scalars[1], None, None, 1)
 
 
 cdef int bind_conversion(Call *call, CallPlan chosen, Binding *binding) except -1:

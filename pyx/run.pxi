@@ -287,3 +287,10 @@ cdef int run_reduction(c.lw_reduction *reduction, c.lw_program *program) except 
     if not done:
         raise MemoryError(NO_SCRATCH)
     return 0
+
+
+cdef int reduce_row(c.lw_reduction *reduction, const char *row, size_t n,
+                    c.lw_scalar *results) except -1:
+    if not c.lw_reduce_row(reduction, row, n, results):
+        raise MemoryError(NO_SCRATCH)
+    return 0

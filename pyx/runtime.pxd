@@ -122,6 +122,8 @@ cdef extern from "runtime/reduction.h" nogil:
 
     size_t lw_reduction_work(const lw_reduction *, const lw_program *)
     bint lw_reduce(lw_reduction *, lw_program *, size_t work)
+    bint lw_is_short_row(size_t n)
+    bint lw_reduce_row(lw_reduction *, const char *row, size_t n, lw_scalar *results)
 
 
 cdef extern from "runtime/range.h" nogil:

@@ -1,4 +1,5 @@
-// Sums of floats, in any order, with a bound on their error that is usually 0.
+// Sums of floats, in any order, with a bound on their error that is usually 0. These are
+// the ways for the blocks that watched_sum.h cannot do.
 //
 // The elements of a block are multiples of the last bit of the least of them, and their sum is at
 // most their count times the greatest. So the ratio of those two magnitudes tells whether a sum
@@ -6,22 +7,10 @@
 // for float64, each element is split at one bit position for the whole block: the upper parts add
 // up exactly, and the lower ones do unless the ratio is beyond 2^30 or so.
 // dtypes: f32 f64
-#include "kernels/element.h"
-
-#ifndef VECTOR_BYTES
-enum { RUN = 1 };
-#else
-enum { RUN = DTYPE == LW_F32 ? 2 : 4 };
-#endif
-#include "float_total.h"
+#include "watched_sum.h"
 
 enum {
-  WIDE_LANES = LANES_OF(vf64),
-  PARTS = LANES / WIDE_LANES,  // of float64 in a vector of elements
-  WIDE_RUN = RUN * PARTS,
   PRECISION = DTYPE == LW_F32 ? 24 : 53,
-  // It stays in the first-level cache for its second reading.
-  ROW_BLOCK = 8192 / ELEMENT_SIZE,
   // Sums of so few elements often lie next to a tie, where a bound would not settle them.
   FEW_ROWS = 16,
 };
@@ -36,27 +25,6 @@ INLINE double power_of_two(int exponent) {
 }
 
 INLINE int log2_above(size_t count) { return 63 - __builtin_clzll(2 * count - 1); }
-
-#if DTYPE == LW_F32
-INLINE vf64 widened(const vec *x, size_t w) {
-  return w % PARTS ? v_widen_hi(x[w / PARTS]) : v_widen_lo(x[w / PARTS]);
-}
-INLINE vf64 load_wide(const char *strip, size_t w) {
-  return v_widen_lo(v_load(vf32, strip + w * WIDE_LANES * 4, WIDE_LANES * 4));
-}
-#else
-INLINE vf64 widened(const vec *x, size_t w) { return x[w]; }
-INLINE vf64 load_wide(const char *strip, size_t w) { return load(strip, w); }
-#endif
-
-// a - b. Some CPUs multiply and add in separate units, and this gives the idle ones a share.
-INLINE vf64 minus(vf64 a, vf64 b) {
-#ifdef __FMA__
-  return v_fnma(b, 1, a);
-#else
-  return a - b;
-#endif
-}
 
 // Also adds float32 up. Along a row, every lane gets the range of all.
 INLINE range range_of(strips s, bool along, vf64 *sums) {
@@ -117,7 +85,7 @@ INLINE void add_split(strips s, bool along, const range *r, int bits, double lim
         __builtin_prefetch(at + (ROW_BLOCK + w * WIDE_LANES) * ELEMENT_SIZE);
       }
       const vf64 x = load_wide(at, w), sum = high[w] + x;
-      low[w] += minus(x, minus(sum, high[w]));
+      low[w] += minus_aside(x, minus_aside(sum, high[w]));
       high[w] = sum;
     }
   }
@@ -171,11 +139,11 @@ INLINE bool add_strips(strips s, bool along, int bits, double limit, total *sums
   return false;
 }
 
-KERNEL_ON(const lw_block, sum_columns, STRIP) {
+OUT_OF_LINE void add_columns(const lw_block *given, size_t first, size_t n) {
   const lw_block block = *given;
   const int bits = log2_above(block.rows);
   const double limit = block.options->limit;
-  for (size_t column = 0; column < n; column += STRIP) {
+  for (size_t column = first; column < first + n; column += STRIP) {
     total sums[WIDE_RUN];
     const bool is_plain = add_strips(strips_down(&block, column), false, bits, limit, sums);
     const size_t index = block.index + column;
@@ -191,6 +159,13 @@ KERNEL_ON(const lw_block, sum_columns, STRIP) {
   }
 }
 
+KERNEL_ON(const lw_block, sum_columns, STRIP) {
+  for (size_t first = 0; first < n; first += MOST_WATCHED) {
+    const size_t count = at_most(n - first, MOST_WATCHED);
+    if (!try_columns(given, first, count)) add_columns(given, first, count);
+  }
+}
+
 // In the first lane.
 INLINE total sum_of_row(const char *row, size_t n, double limit) {
   vec last[RUN];
@@ -202,19 +177,31 @@ INLINE total sum_of_row(const char *row, size_t n, double limit) {
   return (total){{high}, {low}, sums[0].error};
 }
 
-KERNEL_ON(const lw_block, sum_rows, STRIP) {
+OUT_OF_LINE void add_rows(const lw_block *given, size_t n) {
   const lw_block block = *given;
-  lw_totals *to = block.totals;
-  const double limit = block.options->limit;
   for (size_t row = 0; row < block.rows; row++) {
-    const size_t i = block.index + row;
+    const total sum =
+        sum_of_row(block.first + (ptrdiff_t)row * block.step, n, block.options->limit);
+    add_to_total(block.totals, block.index + row, block.is_first, sum);
+  }
+}
+
+// A few short rows at a time, or a part of a long one.
+KERNEL_ON(const lw_block, sum_rows, STRIP) {
+  if (n * given->rows <= ROW_BLOCK && given->rows <= MOST_WATCHED) {
+    if (!try_rows(given, n)) add_rows(given, n);
+    return;
+  }
+  const size_t rows = n > ROW_BLOCK ? 1 : at_most(2 * ROW_BLOCK / n, MOST_WATCHED);
+  lw_block part = *given;
+  for (size_t row = 0; row < given->rows; row += rows) {
+    part.rows = at_most(given->rows - row, rows);
+    part.index = given->index + row;
     for (size_t done = 0; done < n; done += ROW_BLOCK) {
-      const char *first = block.first + (ptrdiff_t)row * block.step + done * ELEMENT_SIZE;
-      total sum = sum_of_row(first, n - done < ROW_BLOCK ? n - done : ROW_BLOCK, limit);
-      if (done > 0 || !block.is_first) {
-        sum = merged((total){{to->high[i]}, {to->low[i]}, {to->error[i]}}, sum);
-      }
-      to->high[i] = sum.high[0], to->low[i] = sum.low[0], to->error[i] = sum.error[0];
+      const size_t count = at_most(n - done, ROW_BLOCK);
+      part.first = given->first + (ptrdiff_t)row * given->step + done * ELEMENT_SIZE;
+      part.is_first = given->is_first && done == 0;
+      if (!try_rows(&part, count)) add_rows(&part, count);
     }
   }
 }

@@ -82,3 +82,28 @@ KERNEL_ON(lw_rounding, sum_round, LANES) {
   }
   given->uncertain_count = uncertain;
 }
+
+// Both ends of a variance's range must round alike. The range also covers the result of the two
+// passes that are the other way, so the bits do not depend on which way was taken.
+KERNEL_ON(lw_moments, moments_round, LANES) {
+  const lw_moments job = *given;
+  mask64 is_uncertain = {0};
+  for (size_t i = 0; i < n; i += LANES) {
+    const mask64 is_used = v_lt(lane_numbers(), splat_index(n - i));
+    const total t = load_total(job.totals, i);
+    const vf64 sum = v_select(is_used, t.high, 0), squares = v_select(is_used, t.low, 0);
+    const vf64 count =
+        job.counts ? v_select(is_used, load_f64(job.counts + i), 1) : splat(job.count);
+    const vf64 spread = squares - sum * sum / count, share = 1 / (count - job.ddof);
+    const vf64 margin = squares * (v_select(is_used, t.error, 0) * 0x3p-53 + 0x1p-48);
+    vf64 below = (spread - margin) * share, above = (spread + margin) * share;
+    if (job.takes_root) below = v_sqrt(below), above = v_sqrt(above);
+    below = rounded(below, splat(0), job.type);
+    above = rounded(above, splat(0), job.type);
+    const mask64 is_number = v_lt(squares, __builtin_inf()) & v_gt(count, 0);
+    const mask64 is_open = v_ne(v_bits(below), v_bits(above)) | v_lt(spread, margin);
+    is_uncertain |= is_used & ((is_number & is_open) | (v_gt(count, 0) & v_le(count, job.ddof)));
+    store_f64(job.values + i, v_select(is_number, above, __builtin_nan("")));
+  }
+  given->is_certain = !v_any(is_uncertain);
+}

@@ -49,3 +49,8 @@ size_t lw_reduction_work(const lw_reduction *reduction, const lw_program *progra
 
 // Reorders the shape and the strides as it likes. False if memory ran out; then nothing is written.
 bool lw_reduce(lw_reduction *reduction, lw_program *program, size_t work);
+
+// A short dense row needs no program. `results` has room for two. False if memory ran out.
+bool lw_reduce_row(lw_reduction *reduction, const char *row, size_t n, lw_scalar *results);
+
+static inline bool lw_is_short_row(size_t n) { return n > 0 && n <= 32768; }

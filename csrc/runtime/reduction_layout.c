@@ -14,7 +14,7 @@ enum {
   LONG_ROW_BYTES = 32,
   LEAST_TRANSPOSED_ROWS = 8,
   // So many rows go into the totals of columns at a time. More would be too many streams.
-  LEAST_DEPTH = 8,
+  LEAST_DEPTH = 16,
   // A box of this size is worth its overhead, so it need not be copied together from more.
   WORTHWHILE_BOX = 2048,
   WORTHWHILE_ROW = 32,
@@ -94,8 +94,6 @@ static inline size_t fill(const lw_program *program, lw_dims dims, size_t capaci
   }
   return elements;
 }
-
-static inline size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 static inline bool is_short(const lw_operand *leader, size_t length) {
   return length < LONG_ROW || length * leader->size < LONG_ROW_BYTES;

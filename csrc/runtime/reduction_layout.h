@@ -6,6 +6,8 @@
 // What a thread's buffers may take of its scratch memory.
 enum { LW_REDUCTION_BUFFER_BYTES = 232 << 10 };
 
+static inline size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
 typedef struct {
   int first, end;
 } lw_dims;

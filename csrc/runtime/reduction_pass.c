@@ -29,14 +29,13 @@ typedef struct {
   bool has_totals, has_folded;
 } intake;
 
-static inline size_t least(size_t a, size_t b) { return a < b ? a : b; }
-
 static inline size_t element_size(const lw_reducer *reducer) {
   return LW_SIZE(reducer->job->reduction->type);
 }
 
 bool lw_begin_reducer(lw_reducer *reducer, const lw_reduction_job *job) {
   reducer->job = job;
+  reducer->backoff = (lw_backoff){0, 0};
   if (!lw_begin_boxes(&reducer->walker, job->program, job->layout.capacity,
                       sizeof(lw_reduction_room))) {
     return false;
@@ -174,6 +173,7 @@ static void take_rows_or_columns(intake *in, lw_rows box, size_t length, int64_t
   const size_t results = in->reducer->results;
   lw_block block;
   block.options = &in->pass->options;
+  block.backoff = in->pass->spans_widely ? NULL : &in->reducer->backoff;
   block.position = position;
   if (in->fold > 1 && length >= in->fold &&
       box.step == (ptrdiff_t)(results * element_size(in->reducer))) {
@@ -218,7 +218,7 @@ static void take_box(intake *in, size_t number) {
   for (int dim = layout->reduced.end - 1; dim >= layout->reduced.first; dim--) {
     position = position * program->shape[dim] + reducer->start[dim];
   }
-  if (!reducer->holds_box) reducer->box = evaluate(reducer);
+  reducer->box = evaluate(reducer);
   reducer->holds_box = layout->boxes == 1;
   take_rows_or_columns(in, reducer->box, length, position);
 }
@@ -339,6 +339,11 @@ static void share_boxes(void *context, lw_queue *queue) {
 void lw_run_pass(lw_reducer *reducer, const lw_pass *pass) {
   const lw_reduction_job *job = reducer->job;
   intake in = new_intake(reducer, pass, pass->totals, reducer->room->exact);
+  if (reducer->holds_box) {
+    take_rows_or_columns(&in, reducer->box, job->layout.length, 0);
+    unfold(&in);
+    return;
+  }
   if (pass->stops && is_settled_at_once(&in)) return;
   if (job->shared_work > 0) {
     shared_pass shared = {&in, reducer->group, pthread_self(), PTHREAD_MUTEX_INITIALIZER,

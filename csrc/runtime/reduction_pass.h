@@ -39,6 +39,7 @@ typedef struct {
   size_t group, results;
   bool holds_box;  // `box` is the group's only one
   lw_rows box;
+  lw_backoff backoff;
   ptrdiff_t start[LW_MAX_DIMS], extent[LW_MAX_DIMS];
   lw_walker walker;
 } lw_reducer;
@@ -50,6 +51,7 @@ typedef struct {
   size_t taken_size;  // of the elements that `take` gets
   int sides;          // 2 for minmax
   bool counts_kept;
+  bool spans_widely;  // as squares do, so that a sum will not be exact in a few more bits
   // Of bools: a total is settled once it is true, or once it is false.
   bool stops, stops_at;
   lw_totals *totals;

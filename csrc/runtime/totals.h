@@ -39,18 +39,25 @@ typedef struct {
   // Elements are xor-ed with this. It orders them as signed numbers, the best first; for a sum it
   // makes them unsigned.
   uint64_t flip;
-  bool counts;   // a byte that is not 0 adds 1
-  bool locates;  // positions are wanted
-  double limit;  // no total of elements up to this size can overflow
+  bool counts;        // a byte that is not 0 adds 1
+  bool locates;       // positions are wanted
+  double limit;       // no total of elements up to this size can overflow
+  bool allows_error;  // of 2^-45 in a sum of float32, since that will seldom leave it open
   bool skips;
   lw_scalar skip, neutral;   // `neutral` takes the place of what is skipped
   const lw_scalar *centres;  // one for each total; of the elements' type, but double for float32
   double scale;              // of the deviations from the centres
 } lw_block_options;
 
+// How often a thread's quickest way to sum has failed of late. It starts as zeros.
+typedef struct {
+  unsigned wait, penalty;
+} lw_backoff;
+
 // `rows` rows of n elements. If its columns are reduced, n is a multiple of the batch tile.
 typedef struct {
   const lw_block_options *options;
+  lw_backoff *backoff;  // or NULL, if that way is not worth trying
   const char *first;
   ptrdiff_t step;
   size_t rows;
@@ -88,12 +95,27 @@ typedef struct {
   size_t uncertain_count;
 } lw_rounding;
 
+// Finds what converts to `type` as n variances, or their roots, would round.
+typedef struct {
+  const lw_totals *totals;
+  const double *counts;  // or NULL, for `count`
+  double count, ddof;
+  bool takes_root;
+  int type;
+  double *values;
+  bool is_certain;  // of all the values
+} lw_moments;
+
 // By the kernels' names.
 typedef enum {
   LW_SUM_ROWS,
   LW_SUM_COLUMNS,
   LW_SUM_MERGE,
   LW_SUM_ROUND,
+  LW_MOMENTS_ROWS,
+  LW_MOMENTS_COLUMNS,
+  LW_MOMENTS_MERGE,
+  LW_MOMENTS_ROUND,
   LW_LEAST_ROWS,
   LW_LEAST_COLUMNS,
   LW_LEAST_MERGE,

@@ -2,8 +2,9 @@
 
 # In the order of lw_reduction_kernel.
 cdef tuple KERNEL_NAMES = (
-    "sum_rows", "sum_columns", "sum_merge", "sum_round", "least_rows", "least_columns",
-    "least_merge", "drop", "deviate", "sqrt",
+    "sum_rows", "sum_columns", "sum_merge", "sum_round", "moments_rows", "moments_columns",
+    "moments_merge", "moments_round", "least_rows", "least_columns", "least_merge", "drop",
+    "deviate", "sqrt",
 )
 cdef tuple TYPES = (None, *_dtypes.Type)
 

@@ -84,6 +84,20 @@ def test_variances_of_integers_that_float64_cannot_hold():
     assert lw.std(np.array([0, 2], np.uint64) + np.uint64(2**64 - 3)) == 1
 
 
+@pytest.mark.parametrize("shape", [(5,), (3000,), (40, 32)])
+def test_a_nan_whose_payload_is_in_its_last_bits(each_variant, shape):
+    x = np.ones(shape)
+    x.view(np.uint64)[3] = 0x7FF00000000007A2  # R's NA
+    assert np.isnan(lw.sum(x, 0)).all()
+
+
+def test_exact_blocks_of_huge_numbers_do_not_overflow_together(each_variant):
+    x = np.zeros((4000, 16))
+    x[::1000] = np.array([1, 1, -1, -1])[:, None] * 2.0**1023
+    assert not lw.sum(x, 0).any()
+    assert lw.sum(x[:, 0].copy()) == 0
+
+
 def test_a_tiny_standard_deviation_does_not_underflow():
     assert lw.std([1e-200, -1e-200]) == 1e-200
 
