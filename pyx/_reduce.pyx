@@ -10,8 +10,6 @@ from arrays cimport (
 cimport cython
 cimport numpy as cnp
 cimport runtime as c
-from cpython.long cimport PyLong_AsLongLongAndOverflow
-from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject, Py_TYPE
 from libc.math cimport NAN, isfinite
 from libc.stdint cimport uint64_t
@@ -31,6 +29,7 @@ from lanewise import _core, _dtypes
 
 cnp.import_array()
 
+include "axes.pxi"
 include "reduce/kernels.pxi"
 include "reduce/options.pxi"
 include "reduce/results.pxi"

@@ -1,10 +1,7 @@
 # softmax, the norms and their relatives: reading their options, and binding the plan of their rows.
-from cpython.number cimport PyIndex_Check, PyNumber_Index
 from libc.math cimport INFINITY
 
 from numbers import Real
-
-from numpy.lib.array_utils import normalize_axis_tuple
 
 cdef dict row_functions = {
     "softmax": c.LW_SOFTMAX, "log_softmax": c.LW_LOG_SOFTMAX, "logsumexp": c.LW_LOGSUMEXP,
@@ -39,22 +36,6 @@ cdef inline int type_of_factor(str name, given) except -1:
         return c.LW_NONE
     array = as_array(name, given)
     return type_of_array(<PyArray *>array)
-
-
-cdef uint64_t axes_of(axis, int ndim) except? 0:
-    """A bit for each axis, from the last one on."""
-    cdef uint64_t axes = 0
-    if axis is None:
-        return ~axes
-    if type(axis) is int and -ndim <= axis < ndim:
-        return 1ull << (ndim - 1 - <int>axis if <int>axis >= 0 else -1 - <int>axis)
-    items = axis if type(axis) is tuple or type(axis) is list else (axis,)
-    for item in items:
-        if type(item) is bool or not PyIndex_Check(item):
-            raise TypeError(f"axis is {axis!r}, expected an integer, a tuple of them or None")
-    for item in normalize_axis_tuple([PyNumber_Index(item) for item in items], ndim):
-        axes |= 1ull << (ndim - 1 - <int>item)
-    return axes
 
 
 cdef double eps_of(given) except -1:
@@ -105,38 +86,16 @@ cdef bint would_spoil(out, Plan plan, Binding *binding, bint keeps_shape, tuple 
 cdef int run_rows(Call *call, Plan plan, Binding *binding, c.lw_normalisation *job,
                   PyArray *result) except -1:
     cdef c.lw_program program
-    cdef size_t inputs = plan.plan.inputs, index, room = call.ndim + 2
-    cdef c.lw_operand *operands = <c.lw_operand *>reserve(
-        call, (inputs + 1) * (sizeof(c.lw_operand) + 2 * room * sizeof(ptrdiff_t))
-    )
-    cdef c.lw_operand *operand
-    cdef PyArray *array
     cdef int dim, back = 0
-    for index in range(inputs + 1):
-        operand, array = &operands[index], binding.arrays[index] if index < inputs else result
-        operand.strides = <ptrdiff_t *>(operands + inputs + 1) + 2 * room * index
-        operand.offsets = NULL
-        if array == NULL:
-            operand.data = <char *>&binding.constants[plan.ports[index].constant]
-            operand.size, operand.swapped = plan.ports[index].size, False
-        else:
-            operand.data = array_data(array)
-            operand.size, operand.swapped = array_item_size(array), array_is_swapped(array)
-        for dim in range(call.ndim):
-            operand.strides[dim] = 0 if array == NULL else stride_from_end(array, dim)
-        if index < inputs and binding.offsets != NULL and binding.offsets[index] != NULL:
-            operand.offsets = operand.strides + room
-            for dim in range(call.ndim):
-                operand.offsets[dim] = binding.offsets[index][dim]
-    for dim in range(call.ndim):
-        program.shape[dim] = call.shape[call.ndim - 1 - dim]
-        if array_ndim(result) < call.ndim:
-            is_kept = not job.axes >> dim & 1
-            operands[inputs].strides[dim] = stride_from_end(result, back) if is_kept else 0
-            back += is_kept
-    program.plan, program.operands, program.ndim = &plan.plan, operands, call.ndim
-    program.constants, program.movers = binding.constants, &movers[call.variant]
-    program.faults = 0
+    call.is_flat, binding.given = False, 0
+    binding.arrays[plan.plan.inputs] = result
+    bind_program(call, plan, binding, 0, &program)
+    cdef c.lw_operand *output = &program.operands[plan.plan.inputs]
+    output.size = array_item_size(result)
+    for dim in range(call.ndim if array_ndim(result) < call.ndim else 0):
+        is_kept = not job.axes >> dim & 1
+        output.strides[dim] = stride_from_end(result, back) if is_kept else 0
+        back += is_kept
     job.program = &program
 
     cdef size_t work = c.lw_normalisation_work(job)
@@ -193,7 +152,9 @@ cdef class Normalisation(Function):
         cdef PyArray *array = <PyArray *>x
         cdef int source = type_of_array(array), type = self.result_type(source, arguments)
         cdef c.lw_scalar no_constants[c.LW_MAX_CONSTANTS]
-        cdef Binding binding = Binding(&array, NULL, &no_constants[0], 0, 0, False)
+        cdef PyArray *arrays[2]
+        arrays[0] = array
+        cdef Binding binding = Binding(&arrays[0], NULL, &no_constants[0], 0, 0, False)
         cdef Call call
         begin_call(&call, self.parameters, current_variant())
         try:
@@ -204,7 +165,8 @@ cdef class Normalisation(Function):
             end_call(&call)
 
     cdef object run(self, Call *call, Plan plan, Binding *binding, int type, PyObject **arguments):
-        """The plan makes x in the call's shape, as float32 or else float64. `type` is the result's.
+        """The plan makes x in the call's shape, as float32 or else float64, and the binding has
+        room for its output. `type` is the result's.
         """
         cdef c.lw_normalisation job
         cdef int working = working_type(type)
@@ -216,7 +178,7 @@ cdef class Normalisation(Function):
         job.axes, job.eps = 1, self.default_eps
         weight = bias = None
         if self.factors == 0:
-            job.axes = axes_of(<object>arguments[1], call.ndim)
+            job.axes = read_axes(<object>arguments[1], call.ndim, False)
         elif call.ndim == 0:
             raise ValueError("x has shape (), expected at least one axis")
         else:
@@ -231,7 +193,7 @@ cdef class Normalisation(Function):
                 weight = bind_factor(call, "weight", <object>arguments[1], working, &job.weight)
 
         cdef bint keeps_shape = self.function != c.LW_LOGSUMEXP, reused
-        cdef bint keepdims = keeps_shape or <object>arguments[2]
+        cdef bint keepdims = keeps_shape or read_keepdims(<object>arguments[2])
         cdef cnp.npy_intp shape[c.LW_MAX_DIMS]
         cdef int ndim = 0, dim
         for dim in range(call.ndim):

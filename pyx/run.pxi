@@ -161,17 +161,18 @@ cdef list bind_program(Call *call, Plan plan, Binding *binding, size_t size, c.l
         program.ndim = 1
         program.shape[0] = size
 
+    cdef size_t room = program.ndim + 2  # a walk over rows may add dimensions of extent 1
     cdef c.lw_operand *operands = <c.lw_operand *>reserve(
-        call, count * (sizeof(c.lw_operand) + program.ndim * sizeof(ptrdiff_t))
+        call, count * (sizeof(c.lw_operand) + room * sizeof(ptrdiff_t))
     )
     cdef ptrdiff_t *strides = <ptrdiff_t *>(operands + count)
     for index in range(count):
-        operands[index].strides = strides + index * program.ndim
+        operands[index].strides = strides + index * room
         operands[index].size = plan.ports[index].size
         operands[index].deferred = False
         operands[index].offsets = NULL
         if binding.offsets != NULL and index < plan.plan.inputs and binding.offsets[index] != NULL:
-            operands[index].offsets = <ptrdiff_t *>reserve(call, call.ndim * sizeof(ptrdiff_t))
+            operands[index].offsets = <ptrdiff_t *>reserve(call, room * sizeof(ptrdiff_t))
             for dim in range(call.ndim):
                 operands[index].offsets[dim] = binding.offsets[index][dim]
     cdef list detours = separate(call, plan, binding, operands) if binding.given else None

@@ -7,6 +7,7 @@
 #define KERNEL_COST (LANE_BITS == 32 ? 6 : 16)
 #include "row_extremes.h"
 #include "row_results.h"
+#include "row_turns.h"
 
 typedef struct {
   vf64 part[PARTS];
@@ -261,6 +262,8 @@ OUT_OF_LINE void take_step(int form, lw_row_tile *tile, size_t n) {
       if (tile->recentres) return add_about_centres(tile, n);
 #endif
       return form == RMS_NORM ? add_squares(tile, n) : add_both(tile, n);
+    case LW_TURN:
+      return turn_tile(tile, n);
     case LW_MERGE_SUMS:
       return merge_sums(tile);
     case LW_CONCLUDE: {

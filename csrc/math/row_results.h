@@ -35,7 +35,14 @@ INLINE void write_row(int form, int affine, const lw_row_tile *tile, size_t row,
   char *y = tile->y.first + row * n * SIZE;
   const size_t last = n > LANES ? n - LANES : 0;
   const vec last_result = result_along(form, affine, tile, x, last, n, terms);
-  _Pragma("GCC unroll 2") for (size_t i = 0; i < last; i += LANES) {
+  size_t i = 0;
+  for (; LANES > 1 && i + GROUP <= last; i += GROUP) {
+    prefetch(tile->upcoming[0], row * n + i);
+    UNROLLED for (size_t at = 0; at < GROUP; at += LANES) {
+      store_whole(y, i + at, result_along(form, affine, tile, x, i + at, SIZE_MAX, terms));
+    }
+  }
+  for (; i < last; i += LANES) {
     store_whole(y, i, result_along(form, affine, tile, x, i, SIZE_MAX, terms));
   }
   store_before(y, last, n, last_result);

@@ -146,7 +146,8 @@ INLINE void add_up_along(summation how, const lw_row_tile *tile, size_t row, siz
   row_sums sums[VECTORS];
   UNROLLED for (int v = 0; v < VECTORS; v++) sums[v] = open_sums(terms);
   for (i = 0; i < n - n % GROUP; i += GROUP) {
-    UNROLLED for (int k = 0; k < 2; k++) prefetch(tile->upcoming[k], index + i);
+    // Quick sums leave the next values to the loop of the results, which evens out the traffic.
+    UNROLLED for (int k = !how.staged; k < 2; k++) prefetch(tile->upcoming[k], index + i);
     UNROLLED for (int v = 0; v < VECTORS; v++) {
       const size_t at = i + v * LANES;
       const begun_element element =

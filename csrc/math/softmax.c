@@ -10,6 +10,7 @@
 #include "log_precise.h"
 #include "row_extremes.h"
 #include "row_results.h"
+#include "row_turns.h"
 
 // A term is power e^r, with |r| at most half an octave.
 typedef struct {
@@ -135,6 +136,8 @@ OUT_OF_LINE void take_step(int form, const lw_row_tile *tile, size_t n) {
       return prepare(tile, form);
     case LW_ADD_UP:
       return form == SOFTMAX ? add_and_keep(tile, n) : add_and_count(tile, n);
+    case LW_TURN:
+      return turn_tile(tile, n);
     case LW_MERGE_SUMS:
       return merge_sums(tile);
     case LW_CONCLUDE:

@@ -13,8 +13,9 @@
 enum {
   // So many rows, of at most so many elements, are quicker as columns.
   LEAST_TURNED_ROWS = 8,
-  LONGEST_TURNED_NORM = 20,
-  LONGEST_TURNED_SOFTMAX = 36,
+  LONGEST_TURNED_NORM = 24,
+  LONGEST_TURNED_SOFTMAX = 64,
+  ROW_COST = 160,  // besides that of its elements, in the unit of LW_PARALLEL_WORK
   // The totals of the spans that threads have done, until they are merged in order.
   SHARED_TOTALS_BYTES = 128 << 10,
 };
@@ -227,6 +228,24 @@ static void plan_upcoming(lw_row_buffers *b, passes *p) {
     p->upcoming[0] = lead.first + elements * layout->lead->size;
   }
   if (p->y.first) p->upcoming[1] = p->y.first + (p->powers.first ? elements * layout->size : 0);
+  if (b->job->narrow && b->job->function != LW_LOGSUMEXP && !layout->by_columns) {
+    p->upcoming[1] = lw_part_in_place(b, lw_output_of(b), 0, layout->length).first;
+  }
+}
+
+// From the tile's present order to the other.
+static void turn(lw_row_buffers *b, lw_row_tile *tile, char *to, char *from) {
+  const size_t length = b->layout->length, size = b->layout->size;
+  if (length * size >= LW_PIECE_BYTES && b->rows * size >= LW_GROUP_BYTES) {
+    tile->x.first = from;
+    tile->y.first = to;
+    take_step(b->job, tile, LW_TURN, length);
+  } else if (tile->by_columns) {
+    lw_transpose_part(b, to, from, length, b->rows);
+  } else {
+    lw_transpose_part(b, to, from, b->rows, length);
+  }
+  tile->by_columns = !tile->by_columns;
 }
 
 static void do_tile(lw_row_buffers *b, passes *p) {
@@ -243,9 +262,8 @@ static void do_tile(lw_row_buffers *b, passes *p) {
   if (is_buffered) p->y = lw_dense_part(b, b->room->large);
   char *const results = p->y.first;
   if (turns) {
-    lw_transpose_part(b, b->room->small, p->x.first, b->rows, length);
+    turn(b, &p->tile, b->room->small, p->x.first);
     p->x = p->y = (lw_row_part){b->room->small, b->rows * size};
-    p->tile.by_columns = true;
   }
   if (b->job->function == LW_SOFTMAX) {
     p->powers = p->y;
@@ -253,7 +271,7 @@ static void do_tile(lw_row_buffers *b, passes *p) {
   }
   run_passes(b, p);
   if (b->job->function == LW_LOGSUMEXP) return;
-  if (turns) lw_transpose_part(b, results, p->y.first, length, b->rows);
+  if (turns) turn(b, &p->tile, results, p->y.first);
   if (is_buffered) lw_store_results(b, results, 0, length);
 }
 
@@ -299,11 +317,15 @@ static bool has_few_long_rows(const shared_job *shared) {
 }
 
 size_t lw_normalisation_work(const lw_normalisation *job) {
-  size_t work = job->kernel->cost;
+  size_t rows = 1, length = 1, work;
   for (int dim = 0; dim < job->program->ndim; dim++) {
-    if (__builtin_mul_overflow(work, job->program->shape[dim], &work)) return SIZE_MAX;
+    *(job->axes >> dim & 1 ? &length : &rows) *= job->program->shape[dim];
   }
-  return __builtin_add_overflow(work, lw_work(job->program), &work) ? SIZE_MAX : work;
+  const bool overflows = __builtin_mul_overflow(length, job->kernel->cost, &work) ||
+                         __builtin_add_overflow(work, ROW_COST, &work) ||
+                         __builtin_mul_overflow(work, rows, &work) ||
+                         __builtin_add_overflow(work, lw_work(job->program), &work);
+  return overflows ? SIZE_MAX : work;
 }
 
 bool lw_normalise(const lw_normalisation *job, size_t work) {

@@ -18,10 +18,6 @@ static inline size_t select_part(lw_row_buffers *b, size_t begin, size_t most) {
   return lw_select_elements(b->job->program, b->layout, begin, most, &b->box);
 }
 
-static inline const lw_operand *output_of(const lw_row_buffers *b) {
-  return &b->job->program->operands[b->job->program->plan->inputs];
-}
-
 static inline char *origin(const lw_row_buffers *b, const lw_operand *operand) {
   char *first = operand->data;
   for (int dim = 0; dim < b->job->program->ndim; dim++) {
@@ -53,7 +49,7 @@ lw_row_part lw_values_in_place(lw_row_buffers *b, size_t begin, size_t end) {
 }
 
 lw_row_part lw_results_in_place(lw_row_buffers *b, size_t begin, size_t end) {
-  return b->job->narrow ? NOWHERE : lw_part_in_place(b, output_of(b), begin, end);
+  return b->job->narrow ? NOWHERE : lw_part_in_place(b, lw_output_of(b), begin, end);
 }
 
 static void copy_plane(const lw_row_buffers *b, char *to, lw_rows from, ptrdiff_t from_step,
@@ -102,7 +98,7 @@ static void convert(const lw_kernel *cast, char *to, const char *from, size_t n)
 }
 
 void lw_store_results(lw_row_buffers *b, char *results, size_t begin, size_t end) {
-  const lw_operand *output = output_of(b);
+  const lw_operand *output = lw_output_of(b);
   if (b->job->narrow) {
     const lw_row_part found = lw_part_in_place(b, output, begin, end);
     const bool in_place =

@@ -36,6 +36,10 @@ typedef struct {
 bool lw_begin_rows(lw_row_buffers *buffers, const lw_normalisation *job,
                    const lw_row_layout *layout);
 
+static inline const lw_operand *lw_output_of(const lw_row_buffers *buffers) {
+  return &buffers->job->program->operands[buffers->job->program->plan->inputs];
+}
+
 // Where an operand has the part, if it has it in that form. Else `first` is NULL.
 lw_row_part lw_part_in_place(lw_row_buffers *buffers, const lw_operand *operand, size_t begin,
                              size_t end);

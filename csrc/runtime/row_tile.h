@@ -18,6 +18,9 @@ enum { LW_MOST_TILE_ROWS = 256, LW_ROW_WORK_BYTES = 66 << 10 };
 // So far ahead, lines are fetched that the processor would not foresee.
 enum { LW_LINES_AHEAD = 4 };
 
+// LW_TURN needs rows of at least so many bytes, and as many rows as a group has elements.
+enum { LW_PIECE_BYTES = 16 };
+
 typedef enum {
   LW_FIND_EXTREMES,   // of x, into the totals
   LW_MERGE_EXTREMES,  // x holds other totals
@@ -26,6 +29,7 @@ typedef enum {
   LW_MERGE_SUMS,      // x holds the totals of the next span
   LW_CONCLUDE,        // from the sums, the terms of the results; logsumexp's result is the first
   LW_WRITE,           // y from x, which for softmax is the exponentials
+  LW_TURN,            // a dense x into y, from rows to columns or back
 } lw_row_step;
 
 // A tile's values or results. `step` is the bytes from a row's element to its next one.
@@ -52,6 +56,6 @@ typedef struct {
   char *terms;
   size_t pitch;
   char *work;  // LW_ROW_WORK_BYTES on a cache line's boundary
-  // Memory that LW_ADD_UP fetches while it computes, laid out like x and like y.
+  // Memory to fetch during the work, laid out like x and like y.
   const char *upcoming[2];
 } lw_row_tile;

@@ -31,12 +31,7 @@ cdef object normalise_lazily(Lazy x, Normalisation function, PyObject **given):
     if value is None or value.array is not None:
         return None
     result = run_normalisation(trace, value, function, type, arguments)
-    if out is not None:
-        return <object>given[function.last]
-    if not is_array(result):
-        return result
-    trace.pinned_bytes += array_size(<PyArray *>result) * array_item_size(<PyArray *>result)
-    return new_lazy(trace, new_leaf(result, type, value.shape))
+    return as_lazy(trace, result) if out is None else <object>given[function.last]
 
 
 cdef object run_normalisation(Trace trace, Node value, Normalisation function, int type,

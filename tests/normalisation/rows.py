@@ -10,7 +10,7 @@ SOFTMAXES = [lw.softmax, lw.log_softmax, lw.logsumexp]
 NORMS = [lw.layer_norm, lw.rms_norm]
 FUNCTIONS = SOFTMAXES + NORMS
 # Around a vector, a group, a block and a span, and where short rows are turned into columns.
-LENGTHS = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 20, 21, 32, 33, 37, 64, 100, 255, 257, 513, 1100]
+LENGTHS = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 24, 25, 32, 33, 64, 65, 100, 255, 257, 513, 1100]
 LONG_LENGTHS = [4096, 4097, 8193, 17_000, 33_001]
 
 

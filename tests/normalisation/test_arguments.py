@@ -79,8 +79,8 @@ def test_out_may_hold_the_weight_and_the_bias(rng):
     [
         ("softmax(x, out=out)", TypeError, "axis"),
         ("softmax(x, 2, out=out)", np.exceptions.AxisError, "axis 2"),
-        ("softmax(x, (0, -2), out=out)", ValueError, "repeated axis"),
-        ("softmax(x, 1.0, out=out)", TypeError, "axis is 1.0"),
+        ("softmax(x, (0, -2), out=out)", ValueError, "each axis at most once"),
+        ("softmax(x, 1.0, out=out)", TypeError, "axis has 1.0"),
         ("softmax(None, 0, out=out)", TypeError, "x is None"),
         ("softmax(x * 1j, 0, out=out)", TypeError, "x has dtype complex128"),
         ("softmax(x.astype('f4'), 0, out=out)", TypeError, "out has dtype float64"),
