@@ -125,7 +125,9 @@ def truth() -> Iterator[Case]:
         for dtype in ("bool", "float32"):
             for shape, axis in OTHER_SHAPES:
                 title = f"{name}, {label(shape)} {dtype}, axis {axis}"
-                yield Case("truth", title, partial(rarely_true, shape, dtype), code(name, dtype, axis))
+                yield Case(
+                    "truth", title, partial(rarely_true, shape, dtype), code(name, dtype, axis)
+                )
 
 
 FORMULAS = {

@@ -12,14 +12,16 @@ INLINE void transpose_pieces(vu x[PIECE]) {
     vu zipped[PIECE];
     UNROLLED for (size_t k = 0; k < PIECE; k++) {
       const vu a = x[k / 2], b = x[k / 2 + PIECE / 2];
-      zipped[k] = v_permute(a, b, i - i % PIECE + k % 2 * (PIECE / 2) + i % PIECE / 2 + i % 2 * LANES);
+      zipped[k] =
+          v_permute(a, b, i - i % PIECE + k % 2 * (PIECE / 2) + i % PIECE / 2 + i % 2 * LANES);
     }
     UNROLLED for (int k = 0; k < PIECE; k++) x[k] = zipped[k];
   }
 }
 
 // A piece of each of LANES rows, and a vector of each of PIECE lines.
-INLINE void turn_square(bool to_columns, char *rows, size_t row_step, char *lines, size_t line_step) {
+INLINE void turn_square(bool to_columns, char *rows, size_t row_step, char *lines,
+                        size_t line_step) {
   vu x[PIECE];
   UNROLLED for (size_t k = 0; k < PIECE; k++) {
     if (!to_columns) {
@@ -52,8 +54,8 @@ INLINE void turn(bool to_columns, char *rows, char *lines, size_t count, size_t 
     const size_t row = at_most(next_row, count - LANES);
     for (size_t next = 0; next < n; next += PIECE) {
       const size_t i = at_most(next, n - PIECE);
-      turn_square(to_columns, rows + (row * n + i) * SIZE, n * SIZE, lines + (i * count + row) * SIZE,
-                  count * SIZE);
+      turn_square(to_columns, rows + (row * n + i) * SIZE, n * SIZE,
+                  lines + (i * count + row) * SIZE, count * SIZE);
     }
   }
 }

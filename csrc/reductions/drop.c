@@ -49,15 +49,15 @@ INLINE uint64_t count_of(vi negated) {
 INLINE void drop_along(size_t n, lw_block block, choice c, bool skips_nan) {
   const size_t whole = n / LANES * LANES, last = n > LANES ? n - LANES : 0;
   const vi numbers = lane_numbers();
-  const vi is_left_over =
-      v_from_mask(v_ge(numbers, splat_index(whole - last)) & v_lt(numbers, splat_index(n - last)));
+  const mask is_left_over =
+      v_ge(numbers, splat_index(whole - last)) & v_lt(numbers, splat_index(n - last));
   for (size_t row = 0; row < block.rows; row++) {
     const char *from = block.first + (ptrdiff_t)row * block.step;
     char *to = block.output + row * n * ELEMENT_SIZE;
     vi skipped = {0};
     if (whole < n) {
       const vec x = v_load(vec, from + last * ELEMENT_SIZE, (n - last) * ELEMENT_SIZE);
-      skipped = drop_vector(x, to + last * ELEMENT_SIZE, c, skips_nan) & is_left_over;
+      skipped = drop_vector(x, to + last * ELEMENT_SIZE, c, skips_nan) & v_from_mask(is_left_over);
     }
     size_t kept = n, i = 0;
     do {

@@ -45,8 +45,8 @@ INLINE void least_of_strips(strips s, bool along, vu flip, vec *least) {
 
 // For one vector of columns. A block that had only skipped elements leaves WORST and no position.
 INLINE void locate_down(const lw_block *block, size_t column, vec least, vec before, vu flip) {
-  const mask is_better = precedes(least, before);
-  if (!block->is_first && !v_any(is_better | v_eq(before, WORST))) return;
+  const mask is_better = precedes(least, before), may_move = is_better | v_eq(before, WORST);
+  if (!block->is_first && !v_any(may_move)) return;
   const vec wanted = flipped(least, flip);
   vi found = splat_index(-1), row = splat_index(block->rows);
   for (ptrdiff_t k = block->rows - 1; k >= 0; k--) {

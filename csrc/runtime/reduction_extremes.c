@@ -35,15 +35,15 @@ void lw_reduce_to_extremes(lw_reducer *reducer) {
   pass.stops_at = greatest;
   lw_run_pass(reducer, &pass);
   if (pass.options.locates) {
-    lw_store_results(reducer, 0, pass.totals->position, LW_I64);
+    lw_store_group(reducer, 0, pass.totals->position, LW_I64);
     return;
   }
-  lw_store_results(reducer, 0, pass.totals->extreme[0], reduction->type);
+  lw_store_group(reducer, 0, pass.totals->extreme[0], reduction->type);
   if (statistic != LW_MINMAX) return;
   // No one element can take the place of what is skipped for both.
   if (reduction->skips) {
     set_order(&pass, reduction->type, true);
     lw_run_pass(reducer, &pass);
   }
-  lw_store_results(reducer, 1, pass.totals->extreme[pass.sides - 1], reduction->type);
+  lw_store_group(reducer, 1, pass.totals->extreme[pass.sides - 1], reduction->type);
 }

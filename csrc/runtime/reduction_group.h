@@ -55,7 +55,7 @@ static inline double two_sum(double a, double b, double *lost) {
 // ---- reduction_results.c ----
 
 // Converts values of this type, and marks the results for which every element was skipped.
-void lw_store_results(lw_reducer *reducer, int plane, const void *values, int type);
+void lw_store_group(lw_reducer *reducer, int plane, const void *values, int type);
 void lw_transfer_results(lw_reducer *reducer, int plane, void *dense, lw_direction direction);
 double *lw_float64_result(const lw_reducer *reducer, int plane, size_t i);
 

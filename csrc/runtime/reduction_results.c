@@ -57,7 +57,7 @@ static inline void convert(const lw_reduction *reduction, size_t n, const void *
   }
 }
 
-void lw_store_results(lw_reducer *reducer, int plane, const void *values, int type) {
+void lw_store_group(lw_reducer *reducer, int plane, const void *values, int type) {
   const lw_reduction *reduction = reduction_of(reducer);
   const size_t n = reducer->results, size = LW_SIZE(reduction->result_type);
   const bool is_dense = are_results_dense(reducer);

@@ -114,7 +114,7 @@ static bool reduce_by_moments(lw_reducer *reducer) {
                         .type = reduction->result_type,
                         .values = room->values};
   lw_run_on(reduction->kernels->of[LW_MOMENTS_ROUND][LW_F64], reducer->results, &moments);
-  if (moments.is_certain) lw_store_results(reducer, 0, room->values, LW_F64);
+  if (moments.is_certain) lw_store_group(reducer, 0, room->values, LW_F64);
   return moments.is_certain;
 }
 
@@ -141,5 +141,5 @@ void lw_reduce_to_spreads(lw_reducer *reducer) {
   for (size_t i = 0; reduction->skips && i < reducer->results; i++) {
     if (room->divisors[i] == 0) room->values[i] = NAN;
   }
-  lw_store_results(reducer, 0, room->values, LW_F64);
+  lw_store_group(reducer, 0, room->values, LW_F64);
 }

@@ -105,7 +105,7 @@ void lw_reduce_to_wrapped_sums(lw_reducer *reducer) {
     if (size == 2) ((uint16_t *)sums)[i] = sum;
     if (size == 4) ((uint32_t *)sums)[i] = sum;
   }
-  lw_store_results(reducer, 0, sums, reduction->result_type);
+  lw_store_group(reducer, 0, sums, reduction->result_type);
 }
 
 void lw_reduce_to_rounded_sums(lw_reducer *reducer) {
@@ -128,7 +128,7 @@ void lw_reduce_to_rounded_sums(lw_reducer *reducer) {
   if (reduction->statistic == LW_DIVIDED_SUM) {
     lw_transfer_results(reducer, 0, room->values, LW_SCATTER);
   } else {
-    lw_store_results(reducer, 0, room->values, LW_F64);
+    lw_store_group(reducer, 0, room->values, LW_F64);
   }
 }
 

@@ -110,9 +110,9 @@ def test_buffers_are_read_and_written():
 
 def test_a_mask_is_never_ignored():
     masked = np.ma.masked_equal([1.0, 2.0], 2)
-    for name, arguments in [("x", ([masked],)), ("weight", ([1, 2], masked))]:
-        with pytest.raises(TypeError, match=f"{name} is of type MaskedArray"):
-            lw.layer_norm(*arguments)
+    assert lw.layer_norm([masked]).tolist() == [[0, None]]
+    with pytest.raises(ValueError, match="weight has missing values"):
+        lw.layer_norm([1, 2], masked)
 
 
 def test_a_small_stack_and_little_memory():
