@@ -4,6 +4,7 @@ import lanewise as lw
 import ml_dtypes
 import numpy as np
 import pytest
+from lanewise.testing.row_references import worst_error
 from normalisation.rows import (
     FUNCTIONS,
     LENGTHS,
@@ -11,7 +12,6 @@ from normalisation.rows import (
     hard_rows,
     name_of,
     on_last_axis,
-    worst_error,
 )
 from support.arrays import FLOATS, assert_same, pick
 
@@ -24,7 +24,7 @@ def check(function, rows, **options):
     results = on_last_axis(function, rows, **options)
     assert results.dtype == rows.dtype
     for kind, (row, result) in enumerate(zip(rows, results, strict=True)):
-        error = worst_error(function, row, result, **options)
+        error = worst_error(function.__name__, row, result, **options)
         assert error <= 4, f"row {kind} of {len(row)} elements, {options}: {row}"
 
 
@@ -62,8 +62,8 @@ def test_weights_and_biases_that_cancel(dtype, rng, rounds):
 def test_the_test_sees_the_errors_of_the_plain_formulas(dtype):
     row = np.array([0.1, -80.3, -70.7, -60.9], dtype)
     powers = np.exp(row - row.max())
-    assert worst_error(lw.softmax, row, powers / powers.sum()) > 4
-    assert worst_error(lw.log_softmax, row, row - row.max() - np.log(powers.sum())) > 4
+    assert worst_error("softmax", row, powers / powers.sum()) > 4
+    assert worst_error("log_softmax", row, row - row.max() - np.log(powers.sum())) > 4
 
 
 @pytest.mark.parametrize("dtype", FLOATS[2:], ids=str)

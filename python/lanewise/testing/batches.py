@@ -1,14 +1,15 @@
 """Running a kernel on guarded copies of its operands, and judging what it leaves behind."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from lanewise.conformance.formats import Array, Arrays
 from lanewise.testing.accuracy import accuracy_fault
 from lanewise.testing.buffers import GuardedBuffer
-from lanewise.testing.numbers import Number, is_float
+from lanewise.testing.numbers import is_float
+from lanewise.testing.rows import RowKernel
 from lanewise.testing.subject import Subject
 
 # The byte of a buffer at which an array of so many bytes starts.
@@ -26,7 +27,7 @@ class Case(NamedTuple):
     """Operands and their results. A batch is the first so many elements of each."""
 
     inputs: Arrays
-    constants: tuple[Number, ...]
+    constants: tuple[Any, ...]
     expected: Arrays
     sizes: Sequence[int]
 
@@ -42,11 +43,14 @@ class Runner:
         self._capacity = -1
 
     def first_fault(self, case: Case, aliasing: Aliasing) -> str | None:
-        fault, row = self._fault_in_bits(case, aliasing), self._subject.row
-        if fault or row is None:
+        if fault := self._fault_in_bits(case, aliasing):
             return fault
         # The kernel has just given exactly the expected results.
-        return accuracy_fault(row, case.inputs, case.expected)
+        kernel, row = self._subject.kernel, self._subject.row
+        if isinstance(kernel, RowKernel):
+            length, order = case.constants
+            return kernel.fault(case.inputs[0], length, order, case.expected)
+        return None if row is None else accuracy_fault(row, case.inputs, case.expected)
 
     def _fault_in_bits(self, case: Case, aliasing: Aliasing) -> str | None:
         count, kernel = len(case.inputs), self._subject.kernel
@@ -67,8 +71,8 @@ class Runner:
         arrays = list(right)
         for size in case.sizes:
             for k, buffer, dtype, width in separate:
-                start = self._placement(buffer, size * width)
-                arrays[k] = buffer.place(initial[k][: size * width], dtype, start)
+                data = initial[k][: size * width]
+                arrays[k] = buffer.place(data, dtype, self._placement(buffer, len(data)))
             for k in aliasing.inputs:
                 same = right[k].dtype == right[shared].dtype
                 arrays[k] = arrays[shared] if same else arrays[shared].view(right[k].dtype)
@@ -100,7 +104,7 @@ class Runner:
         if not differs.any():
             return None
         index = int(differs.argmax())
-        inputs = [x[index].item() for x in case.inputs]
+        inputs = [x[index].item() for x in case.inputs if len(x) == len(case.expected[0])]
         return (
             f"{name} has {_shown(actual, index)} at index {index}, "
             f"expected {_shown(expected, index)}; inputs {inputs}, constants {list(case.constants)}"

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from lanewise._core import Function
 from lanewise._dispatch import variants
 from lanewise._dtypes import parse_dtype
 from lanewise._kernels import kernels
@@ -20,6 +21,7 @@ from lanewise.testing.accuracy import find_math_row
 from lanewise.testing.buffers import GUARD_BYTES
 from lanewise.testing.numbers import DType
 from lanewise.testing.references import Reference, find_reference
+from lanewise.testing.rows import RowKernel, row_functions
 
 DEFAULT_TILE = 64
 
@@ -94,19 +96,32 @@ def _operand_count(reference: Reference) -> int:
     return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
 
 
+def _takes_rows(kernel: Callable[..., Any]) -> bool:
+    if isinstance(kernel, Function | np.ufunc) or hasattr(kernel, "inputs"):
+        return kernel in row_functions().values()
+    parameters = inspect.signature(kernel).parameters.values()
+    return [p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters if p.name != "out"] == [True]
+
+
 def describe(
     kernel: Callable[..., Any], op: str | None, dtype: DTypeLike | None, reference: Reference | None
 ) -> Subject:
     """What the kernel does not say of itself comes from lanewise's of that op and dtype."""
     if not callable(kernel):
         raise TypeError(f"kernel is of type {type(kernel).__name__}, expected one callable")
-    op = str(getattr(kernel, "op", "") if op is None else op).strip().lower()
+    name = str(getattr(kernel, "name", None) or getattr(kernel, "__name__", repr(kernel)))
+    own_op = kernel.operation.name if isinstance(kernel, Function) else getattr(kernel, "op", "")
+    op = str(own_op if op is None else op).strip().lower()
     dtype = getattr(kernel, "dtype", None) if dtype is None else dtype
     if dtype is None or not (op or reference):
         raise TypeError("kernel does not describe itself, expected dtype= and op= or reference=")
     dtype = parse_dtype(dtype)
     twin = _scalar_kernels().get((op, dtype))
     tile = getattr(kernel, "batch_tile", DEFAULT_TILE)
+    # "min" and "max" are also the kernels of two arrays.
+    if reference is None and op in row_functions() and (twin is None or _takes_rows(kernel)):
+        rows = RowKernel(kernel, op, dtype)
+        return Subject(rows, rows.own_results, None, name, op, (dtype,), (), rows.outputs, tile)
 
     if reference is None and twin is not None:
         reference = find_reference(op, dtype)
@@ -138,5 +153,4 @@ def describe(
             reference = twin
         else:
             reference = partial(_without_tail, kernel, tile, outputs)
-    name = getattr(kernel, "name", None) or getattr(kernel, "__name__", repr(kernel))
-    return Subject(kernel, reference, row, str(name), op, inputs, constants, outputs, tile)
+    return Subject(kernel, reference, row, name, op, inputs, constants, outputs, tile)

@@ -15,9 +15,12 @@ from lanewise.testing import values
 from lanewise.testing.batches import Aliasing, Case, Placement, Runner
 from lanewise.testing.numbers import DType, Number, exact, is_float, limits
 from lanewise.testing.references import Reference
+from lanewise.testing.row_references import NORMALISATIONS
+from lanewise.testing.rows import Order, RowKernel
 from lanewise.testing.subject import Subject, describe, has_clamp
 
 _CACHE_LINE = 64
+_MOST_ROWS = 70  # more than a vector has lanes
 
 
 class KernelTester:
@@ -45,7 +48,7 @@ class KernelTester:
         self._position = "aligned"
 
     def batch_size(self, n: SupportsIndex | Iterable[SupportsIndex]) -> Self:
-        """Set the number of elements, or several numbers; for roll, the bytes in a row.
+        """Set the number of elements, or several numbers; for a function of rows, those in a row.
 
         Several sizes share each iteration's operands and reference, which is far quicker than a
         test for each. The default is a few sizes around the kernel's batch tile.
@@ -125,6 +128,7 @@ class KernelTester:
         ----------
         kernel : callable
             One of `lanewise.kernels`, an object with the same attributes, or a plain callable.
+            Or a function of rows, such as `lanewise.sum`, which runs in the variant in use.
         op, dtype : optional
             What a plain callable computes, as in `lanewise.kernels`.
         reference : callable, optional
@@ -158,7 +162,9 @@ class KernelTester:
         if self._inplace is None:
             return [Aliasing()]
         found = []
-        for output, dtype in enumerate(() if subject.op == "roll" else subject.outputs):
+        kernel = subject.kernel
+        is_apart = not kernel.keeps_shape if isinstance(kernel, RowKernel) else subject.op == "roll"
+        for output, dtype in enumerate(() if is_apart else subject.outputs):
             able = [k for k, x in enumerate(subject.inputs) if x.itemsize == dtype.itemsize]
             together = tuple(k for k in able if subject.inputs[k] == subject.inputs[able[0]])
             ways = [self._inplace] if self._inplace else {*((k,) for k in able), together} - {()}
@@ -177,11 +183,25 @@ class KernelTester:
         sizes = self._sizes or sorted({1, tile - 1, tile, tile + 1, 4 * tile - 1} - {0})
         for iteration in range(self._iterations):
             if subject.op == "roll":
-                yield from (self._rows(subject, row, rng) for row in sizes)
+                yield from (self._rolled_rows(subject, row, rng) for row in sizes)
+            elif isinstance(subject.kernel, RowKernel):
+                order: Order = "F" if iteration % 2 else "C"
+                yield from (self._rows(subject, length, order, rng) for length in sizes)
             else:
                 yield self._elements(subject, sizes, aliasing, rng, iteration)
 
-    def _rows(self, subject: Subject, row: int, rng: np.random.Generator) -> Case:
+    def _rows(self, subject: Subject, length: int, order: Order, rng: np.random.Generator) -> Case:
+        count = round(_MOST_ROWS ** rng.random())
+        x = self._draw(rng, count * length, subject.inputs[0])
+        rows = x.reshape((count, length), order=order)
+        if subject.op in NORMALISATIONS:  # their bounds are for finite values
+            x[~np.isfinite(x)] = 0
+        elif subject.op.startswith("nan") and is_float(x.dtype):
+            x[rng.random(len(x)) < 0.2] = np.nan
+            rows[np.isnan(rows).all(axis=1)] = 1
+        return Case((x,), (length, order), subject.reference(x, length, order), [len(x)])
+
+    def _rolled_rows(self, subject: Subject, row: int, rng: np.random.Generator) -> Case:
         """Any number of rows up to four batch tiles' worth, and any shift."""
         if self._constants is not None:
             raise ValueError("roll's constants are given, expected its row from batch_size alone")
