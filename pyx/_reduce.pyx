@@ -4,7 +4,7 @@
 
 from arrays cimport (
     PyArray, PyArray_Type, array_data, array_dtype, array_is_swapped, array_ndim, array_shape,
-    array_size, array_strides, element_count, is_contiguous, scalar_if_0d,
+    array_strides, element_count, is_contiguous, scalar_if_0d,
 )
 
 cimport cython
@@ -17,7 +17,7 @@ from libc.stdint cimport uint64_t
 from lanewise._core cimport (
     APART, MAX_VARIANTS, Binding, Call, CallPlan, Elementwise, Function, Kernel, Options, Plan,
     begin_call, bind_program, check_apart, check_out, copy_kernel, current_variant, dtype_of,
-    end_call, is_plain, new_output, new_result, overlap, prepare, read_exactly, reduce_row,
+    end_call, is_plain, new_output, new_result, overlap, prepare, read_exactly, reduce_plane,
     reserve, run_reduction, type_of,
 )
 
@@ -75,6 +75,8 @@ cdef class Reduction(Function):
         cdef Options options
         cdef CallPlan chosen
         cdef Plan plan
+        cdef c.lw_plane plane
+        cdef Results results
         cdef PyArray *arrays[2]
         cdef c.lw_scalar no_constants[c.LW_MAX_CONSTANTS]
         cdef Binding binding = Binding(&arrays[0], NULL, &no_constants[0], 0, 0, False)
@@ -82,8 +84,8 @@ cdef class Reduction(Function):
         begin_call(&call, self.conversion.parameters, current_variant())
         try:
             self.read_options(&request, type, array_ndim(array), arguments)
-            if is_short_row(&request, array) and <object>arguments[self.last] is None:
-                return reduced_row(self, &request.reduction, array, call.variant)
+            if <object>arguments[self.last] is None and is_plane(&request, array, &plane, &results):
+                return reduced_plane(self, &request.reduction, &plane, &results, call.variant)
             if request.converts:
                 request.conversion_arguments[0] = <PyObject *>x
                 chosen = prepare(self.conversion, &call, request.conversion_arguments, 1,
@@ -167,32 +169,59 @@ cdef class Reduction(Function):
 
         if reduction.statistic >= c.LW_PARTIAL_SUM:
             return reduction.needed_planes
-        if reduction.findings:
-            report_findings(self, reduction)
-        first = handed_over(reduction, &results.scalars[0], first, outs, 0)
-        if self.nout == 1:
-            return first
-        return first, handed_over(reduction, &results.scalars[1], second, outs, 1)
+        return finished(self, reduction, &results, first, second, outs)
 
 
-cdef inline bint is_short_row(Request *request, PyArray *array) noexcept:
-    """Whether the kernels can take the whole array as it is, for a scalar."""
-    return (request.axes == all_axes(array_ndim(array)) and is_contiguous(array)
-            and not (request.keepdims or request.converts or array_is_swapped(array))
-            and request.reduction.result_type != c.LW_BF16 and c.lw_is_short_row(array_size(array)))
+cdef inline bint is_plane(Request *request, PyArray *array, c.lw_plane *plane,
+                          Results *results) noexcept:
+    """Whether the kernels can take the whole array as it is."""
+    cdef int ndim = array_ndim(array), dim
+    cdef uint64_t reduced = request.axes, kept = all_axes(ndim) ^ reduced
+    if not is_contiguous(array) or request.converts or array_is_swapped(array):
+        return False
+    # Either the reduced axes or the kept ones must be the last.
+    plane.by_columns = reduced & (reduced + 1) != 0
+    if plane.by_columns and kept & (kept + 1) != 0:
+        return False
+    plane.first, plane.results, plane.length, results.ndim = array_data(array), 1, 1, 0
+    for dim in range(ndim):
+        if kept >> (ndim - 1 - dim) & 1:
+            plane.results *= array_shape(array)[dim]
+            results.shape[results.ndim] = array_shape(array)[dim]
+            results.ndim += 1
+        else:
+            plane.length *= array_shape(array)[dim]
+            results.shape[results.ndim] = 1
+            results.ndim += request.keepdims
+    return c.lw_is_small_plane(&request.reduction, plane)
 
 
-cdef inline object reduced_row(Reduction function, c.lw_reduction *reduction, PyArray *array,
-                               int variant):
-    cdef c.lw_scalar scalars[2]
+cdef inline object reduced_plane(Reduction function, c.lw_reduction *reduction, c.lw_plane *plane,
+                                 Results *results, int variant):
+    cdef char *data = <char *>&results.scalars[0]
+    cdef bint reused
+    first = second = None
+    reduction.plane_step = sizeof(c.lw_scalar)
+    if results.ndim > 0 or reduction.result_type == c.LW_BF16:
+        dtype = dtype_of(reduction.result_type)
+        first = new_result(dtype, results.ndim, results.shape, &reused)
+        data = array_data(<PyArray *>first)
+        if function.nout == 2:
+            second = new_result(dtype, results.ndim, results.shape, &reused)
+            reduction.plane_step = array_data(<PyArray *>second) - data
     reduction.kernels, reduction.findings = kernels_of(variant), 0
-    reduce_row(reduction, array_data(array), array_size(array), &scalars[0])
+    reduce_plane(reduction, plane, variant, data)
+    return finished(function, reduction, results, first, second, None)
+
+
+cdef inline object finished(Reduction function, c.lw_reduction *reduction, Results *results, first,
+                            second, tuple outs):
     if reduction.findings:
         report_findings(function, reduction)
-    first = handed_over(reduction, &scalars[0], None, None, 0)
+    first = handed_over(reduction, &results.scalars[0], first, outs, 0)
     if function.nout == 1:
         return first
-    return first, handed_over(reduction, &scalars[1], None, None, 1)
+    return first, handed_over(reduction, &results.scalars[1], second, outs, 1)
 
 
 cdef int bind_conversion(Call *call, CallPlan chosen, Binding *binding) except -1:

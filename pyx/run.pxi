@@ -290,8 +290,8 @@ cdef int run_reduction(c.lw_reduction *reduction, c.lw_program *program) except 
     return 0
 
 
-cdef int reduce_row(c.lw_reduction *reduction, const char *row, size_t n,
-                    c.lw_scalar *results) except -1:
-    if not c.lw_reduce_row(reduction, row, n, results):
+cdef int reduce_plane(c.lw_reduction *reduction, const c.lw_plane *plane, int variant,
+                      char *results) except -1:
+    if not c.lw_reduce_plane(reduction, plane, &movers[variant], results):
         raise MemoryError(NO_SCRATCH)
     return 0

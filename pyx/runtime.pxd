@@ -122,8 +122,14 @@ cdef extern from "runtime/reduction.h" nogil:
 
     size_t lw_reduction_work(const lw_reduction *, const lw_program *)
     bint lw_reduce(lw_reduction *, lw_program *, size_t work)
-    bint lw_is_short_row(size_t n)
-    bint lw_reduce_row(lw_reduction *, const char *row, size_t n, lw_scalar *results)
+
+    ctypedef struct lw_plane:
+        const char *first
+        size_t results, length
+        bint by_columns
+
+    bint lw_is_small_plane(const lw_reduction *, const lw_plane *)
+    bint lw_reduce_plane(lw_reduction *, const lw_plane *, const lw_movers *, char *results)
 
 
 cdef extern from "runtime/range.h" nogil:

@@ -107,9 +107,10 @@ static void gather_rows(plane p) {
   }
 }
 
-// Interleaving the two halves of a square, log2(SIDE) times over, transposes it.
+// Interleaving the two halves of a square, log2(SIDE) times over, transposes it. Only
+// `rows` rows are stored, and `most` is a constant bound on them.
 INLINE void transpose_square(char *to, ptrdiff_t to_row_step, const char *from,
-                             ptrdiff_t from_step) {
+                             ptrdiff_t from_step, ptrdiff_t rows, int most) {
   block x[SIDE], zipped[SIDE];
   UNROLLED for (int k = 0; k < SIDE; k++) x[k] = load_block(from + k * from_step);
   UNROLLED for (int round = 0; round < __builtin_ctz(SIDE); round++) {
@@ -119,16 +120,37 @@ INLINE void transpose_square(char *to, ptrdiff_t to_row_step, const char *from,
     }
     UNROLLED for (int k = 0; k < SIDE; k++) x[k] = zipped[k];
   }
-  UNROLLED for (int k = 0; k < SIDE; k++) store_block(to + k * to_row_step, x[k]);
+  UNROLLED for (int k = 0; k < most; k++) {
+ if (k < rows) store_block(to + k * to_row_step, x[k]);
+}
 }
 
 static void transpose(plane p) {
   EACH_BLOCK(column, p.columns, SIDE) {
     EACH_BLOCK(row, p.rows, SIDE) {
       transpose_square(p.to + row * p.to_row_step + column * SIZE, p.to_row_step,
-                       p.from + row * SIZE + column * p.from_step, p.from_step);
+                       p.from + row * SIZE + column * p.from_step, p.from_step, SIDE, SIDE);
     }
   }
+}
+
+// Fewer rows than a square has. Its loads reach past each column, but not past the last, and no gap
+// between columns can hold a whole page.
+enum { LEAST_PAGE = 4096 };
+static void transpose_few_rows(plane p) {
+  const ptrdiff_t last = ((SIDE - p.rows) * SIZE - 1) / p.from_step + 1;
+  const ptrdiff_t columns = p.columns - last >= SIDE ? p.columns - last : 0;
+  EACH_BLOCK(column, columns, SIDE) {
+    char *to = p.to + column * SIZE;
+    const char *from = p.from + column * p.from_step;
+    if (p.rows <= SIDE / 2) {
+      transpose_square(to, p.to_row_step, from, p.from_step, p.rows, SIDE / 2);
+    } else {
+      transpose_square(to, p.to_row_step, from, p.from_step, p.rows, SIDE);
+    }
+  }
+  p.to += columns * SIZE, p.from += columns * p.from_step;
+  EACH_ROW(p) copy_singly(p.to, SIZE, p.from, p.from_step, p.columns - columns);
 }
 
 // From `channels` planes to pixels. The planes may be one and the same.
@@ -196,6 +218,9 @@ static void SYMBOL(copy)(size_t n, const lw_args *args) {
   } else if (SIDE > 1 && p.from_row_step == SIZE && p.from_step != 0 && p.rows >= SIDE &&
              p.columns >= SIDE) {
     transpose(p);
+  } else if (SIDE > 1 && p.from_row_step == SIZE && p.from_step > 4 * SIZE &&
+             p.from_step <= LEAST_PAGE && p.rows > SIDE / 4 && p.columns >= SIDE) {
+    transpose_few_rows(p);
   } else {
     gather_rows(p);
   }

@@ -74,7 +74,7 @@ INLINE void find_extremes(const lw_row_tile *tile, size_t n, bool both) {
       const vec x = load_before(tile->x.first, row * n, tile->rows * n);
       found = including(no_extremes(), first_lanes(x, n, splat(LANE_NAN)));
     }
-    UNROLLED for (size_t distance = LANES / 2; distance > 0; distance /= 2) {
+    EACH_DISTANCE(distance, LANES) {
       const vec greatest = TRADE_LANES(vec, vu, found.greatest, distance);
       const vec least = TRADE_LANES(vec, vu, found.least, distance);
       found = joined(found, (extremes){greatest, least});

@@ -9,6 +9,11 @@
 // A `vec` widens to so many parts.
 enum { WIDE_LANES = LANES_OF(vf64), PARTS = LANES_OF(vec) / WIDE_LANES };
 
+// From half the lanes down to 1. GCC would not fold the permutations in a loop that halves.
+#define EACH_DISTANCE(distance, lanes)                                                \
+  UNROLLED for (int round_ = 0, distance = (lanes) / 2; round_ != __builtin_ctz(lanes); \
+                round_++, distance = (lanes) / 2 >> round_)
+
 // Lanes trade places with those `distance` away, which is a power of two.
 #define TRADE_LANES(type, bits, x, distance)        \
   ({                                                \
@@ -70,7 +75,7 @@ INLINE wide wide_quotient(wide a, wide b) {
 
 // The sum of the lanes as a tree, in every lane.
 INLINE wide wide_total(wide x) {
-  UNROLLED for (size_t distance = WIDE_LANES / 2; distance > 0; distance /= 2) {
+  EACH_DISTANCE(distance, WIDE_LANES) {
     const vf64 hi = TRADE_LANES(vf64, vu64, leading(x), distance);
     const vf64 lo = TRADE_LANES(vf64, vu64, trailing(x), distance);
     x = wide_sum(x, wide_from(hi, lo));

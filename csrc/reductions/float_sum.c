@@ -38,7 +38,9 @@ INLINE range range_of(strips s, bool along, vf64 *sums) {
       r.greatest[v] = v_greater(size, r.greatest[v]);
       r.least[v] = v_lesser((vec)(v_bits(size) - 1), r.least[v]);  // 0 becomes a NaN
     }
-    if (DTYPE == LW_F32) EACH(w, WIDE_RUN) sums[w] += load_wide(at, w);
+    vf64 x[WIDE_RUN];
+    load_strip(s, at, x);
+    if (DTYPE == LW_F32) EACH(w, WIDE_RUN) sums[w] += x[w];
   }
   if (!along) return r;
   EACH(v, RUN - 1) {
@@ -50,10 +52,14 @@ INLINE range range_of(strips s, bool along, vf64 *sums) {
   return r;
 }
 
-// These two do float64 vector `w` of the strips.
+// These three do float64 vector `w` of the strips.
+INLINE vf64 load_one(const strips *s, const char *at, size_t w) {
+  return s->zeroes_nan ? nan_as_zero(load_wide(at, w)) : load_wide(at, w);
+}
+
 OUT_OF_LINE void add_one_by_one(const strips *s, size_t w, total *sum) {
   total t = {0};
-  EACH_STRIP(at, *s) t = plus(t, load_wide(at, w));
+  EACH_STRIP(at, *s) t = plus(t, load_one(s, at, w));
   *sum = t;
 }
 
@@ -61,7 +67,7 @@ OUT_OF_LINE void add_one_by_one(const strips *s, size_t w, total *sum) {
 OUT_OF_LINE void give_up_on_huge(const strips *s, size_t w, mask64 is_huge, total *sum) {
   vf64 special = {0};
   EACH_STRIP(at, *s) {
-    const vf64 x = load_wide(at, w);
+    const vf64 x = load_one(s, at, w);
     special += v_select(v_lt(v_abs(x), __builtin_inf()), 0, x);
   }
   sum->high = v_select(is_huge, special, sum->high);
@@ -69,40 +75,55 @@ OUT_OF_LINE void give_up_on_huge(const strips *s, size_t w, mask64 is_huge, tota
   sum->error = v_select(is_huge, __builtin_inf(), sum->error);
 }
 
-// Up to 2^bits elements go into one total. Each `high` starts at an offset so great that it keeps
+// Up to 2^bits elements go into one total. Its `high` starts at an offset so great that it keeps
 // its exponent, and so takes exactly the bits above its last.
+INLINE vf64 offset_for(vf64 greatest, int bits) {
+  return power_below(v_greater(greatest, 0x1p-1022)) * (1.5 * power_of_two(bits + 2));
+}
+
+INLINE void add_apart(vf64 x, vf64 *high, vf64 *low) {
+  const vf64 sum = *high + x;
+  *low += minus_aside(x, minus_aside(sum, *high));
+  *high = sum;
+}
+
+INLINE mask64 may_lose_bits(vf64 greatest, vf64 least, int bits) {
+  return v_gt(greatest, least * power_of_two(105 - PRECISION - 2 * bits));
+}
+
+INLINE vf64 split_error(mask64 is_inexact, vf64 greatest, int bits) {
+  return v_select(is_inexact, power_below(greatest), 0) * power_of_two(3 * bits - 104);
+}
+
 INLINE void add_split(strips s, bool along, const range *r, int bits, double limit, total *sums) {
-  vf64 high[WIDE_RUN], low[WIDE_RUN], power[WIDE_RUN];
-  const double headroom = 1.5 * power_of_two(bits + 2);
+  vf64 high[WIDE_RUN], low[WIDE_RUN], offset[WIDE_RUN];
   EACH(w, WIDE_RUN) {
-    power[w] = power_below(v_greater(widened(r->greatest, w), 0x1p-1022));
-    high[w] = power[w] * headroom;
+    high[w] = offset[w] = offset_for(widened(r->greatest, w), bits);
     low[w] = (vf64){0};
   }
   EACH_STRIP(at, s) {
+    vf64 x[WIDE_RUN];
+    load_strip(s, at, x);
     EACH(w, WIDE_RUN) {
       if (along && w * WIDE_LANES % 8 == 0) {
         __builtin_prefetch(at + (ROW_BLOCK + w * WIDE_LANES) * ELEMENT_SIZE);
       }
-      const vf64 x = load_wide(at, w), sum = high[w] + x;
-      low[w] += minus_aside(x, minus_aside(sum, high[w]));
-      high[w] = sum;
+      add_apart(x[w], &high[w], &low[w]);
     }
   }
   mask64 is_inexact[WIDE_RUN], is_huge[WIDE_RUN], is_rare = {0};
   EACH(w, WIDE_RUN) {
     const vf64 greatest = widened(r->greatest, w);
-    const double ratio = power_of_two(105 - PRECISION - 2 * bits);
-    is_inexact[w] = v_gt(greatest, widened(r->least, w) * ratio);
+    is_inexact[w] = may_lose_bits(greatest, widened(r->least, w), bits);
     is_huge[w] = v_gt(greatest, limit);
     is_rare |= is_inexact[w] | is_huge[w];
-    sums[w] = (total){high[w] - power[w] * headroom, low[w], {0}};
+    sums[w] = (total){high[w] - offset[w], low[w], {0}};
   }
   if (!UNLIKELY(v_any(is_rare))) return;
   const strips copy = s;
   EACH(w, WIDE_RUN) {
     total sum = sums[w];
-    sum.error = v_select(is_inexact[w], power[w], 0) * power_of_two(3 * bits - 104);
+    sum.error = split_error(is_inexact[w], widened(r->greatest, w), bits);
     if (!along && s.count <= FEW_ROWS && v_any(is_inexact[w])) add_one_by_one(&copy, w, &sum);
     if (v_any(is_huge[w])) give_up_on_huge(&copy, w, is_huge[w], &sum);
     sums[w] = sum;
@@ -159,49 +180,92 @@ OUT_OF_LINE void add_columns(const lw_block *given, size_t first, size_t n) {
   }
 }
 
+// A pass that is for results at once has no other way.
+INLINE bool gives_up(const lw_block *block) {
+  if (block->options->results) block->backoff->has_given_up = true;
+  return block->options->results;
+}
+
 KERNEL_ON(const lw_block, sum_columns, STRIP) {
   for (size_t first = 0; first < n; first += MOST_WATCHED) {
     const size_t count = at_most(n - first, MOST_WATCHED);
-    if (!try_columns(given, first, count)) add_columns(given, first, count);
+    if (try_columns(given, first, count)) continue;
+    if (gives_up(given)) return;
+    add_columns(given, first, count);
   }
 }
 
-// In the first lane.
-INLINE total sum_of_row(const char *row, size_t n, double limit) {
-  vec last[RUN];
-  total sums[WIDE_RUN];
-  const strips s = strips_along(row, n, splat(0), last);
-  const bool is_plain = add_strips(s, true, log2_above(n), limit, sums);
-  EACH(w, WIDE_RUN - 1) sums[0].high += sums[w + 1].high, sums[0].low += sums[w + 1].low;
-  const double high = ACROSS(PLUS, sums[0].high), low = is_plain ? 0 : ACROSS(PLUS, sums[0].low);
-  return (total){{high}, {low}, sums[0].error};
+INLINE void add_to_totals(const lw_block *block, size_t row, size_t count, bool is_first, total sum) {
+  const size_t i = block->index + row;
+  store_some(block->totals, i, count, is_first ? sum : merged(load_total(block->totals, i), sum));
+}
+
+OUT_OF_LINE void add_row(const lw_block *block, size_t row, size_t n) {
+  lw_block part = *block;
+  total sum = {0};
+  for (size_t done = 0; done < n; done += ROW_BLOCK, part.first += ROW_BLOCK * ELEMENT_SIZE) {
+    const size_t count = at_most(n - done, ROW_BLOCK);
+    vec last[RUN];
+    total sums[WIDE_RUN];
+    const strips s = strips_of_row(&part, row, count, last);
+    const bool is_plain = add_strips(s, true, log2_above(count), block->options->limit, sums);
+    EACH(w, WIDE_RUN - 1) sums[0].high += sums[w + 1].high, sums[0].low += sums[w + 1].low;
+    const double high = ACROSS(PLUS, sums[0].high), low = is_plain ? 0 : ACROSS(PLUS, sums[0].low);
+    const total added = {{high}, {low}, sums[0].error};
+    sum = done == 0 ? added : merged(sum, added);
+  }
+  add_to_totals(block, row, 1, block->is_first, sum);
+}
+
+// False if a row has a huge number.
+INLINE bool add_batch(const lw_block *block, size_t row, size_t n) {
+  const batch b = batch_of(block->first, block->step, block->rows, row);
+  const int bits = log2_above(n);
+  vf64 high[BATCH], low[BATCH];
+  EACH(r, BATCH) high[r] = (vf64){0}, low[r] = v_splat(vf64, __builtin_inf());
+  EACH_WIDE(b, n, false, r, x, high[r] = v_greater(v_abs(x), high[r]),
+            low[r] = v_lesser((vf64)(v_bits(v_abs(x)) - 1), low[r]));
+  const vf64 greatest = ACROSS_BATCH(v_greater, high), least = ACROSS_BATCH(v_lesser, low);
+  if (v_any(v_gt(greatest, block->options->limit))) return false;
+  double offsets[BATCH];
+  store_f64(offsets, offset_for(greatest, bits));
+  EACH(r, BATCH) high[r] = v_splat(vf64, offsets[r]), low[r] = (vf64){0};
+  EACH_WIDE(b, n, false, r, x, add_apart(x, &high[r], &low[r]));
+  EACH(r, BATCH) high[r] -= offsets[r];
+  const vf64 error = split_error(may_lose_bits(greatest, least, bits), greatest, bits);
+  const total sum = {ACROSS_BATCH(PLUS, high), ACROSS_BATCH(PLUS, low), error};
+  add_to_totals(block, row, b.count, block->is_first, sum);
+  return true;
 }
 
 OUT_OF_LINE void add_rows(const lw_block *given, size_t n) {
   const lw_block block = *given;
-  for (size_t row = 0; row < block.rows; row++) {
-    const total sum =
-        sum_of_row(block.first + (ptrdiff_t)row * block.step, n, block.options->limit);
-    add_to_total(block.totals, block.index + row, block.is_first, sum);
+  const bool in_batches = DTYPE == LW_F64 && is_batched(&block, n) && !block.options->zeroes_nan;
+  for (size_t first = 0; first < block.rows; first += BATCH) {
+    if (in_batches && add_batch(&block, first, n)) continue;
+    for (size_t row = first; row < at_most(first + BATCH, block.rows); row++) add_row(given, row, n);
   }
 }
 
-// A few short rows at a time, or a part of a long one.
+// Some short rows at a time, or a part of a long one.
 KERNEL_ON(const lw_block, sum_rows, STRIP) {
-  if (n * given->rows <= ROW_BLOCK && given->rows <= MOST_WATCHED) {
-    if (!try_rows(given, n)) add_rows(given, n);
-    return;
+  size_t rows = at_most(given->rows, MOST_WATCHED / 2);
+  if (n * rows > WATCHED_LENGTH) {
+    rows = n <= LONGEST_BATCHED ? WATCHED_LENGTH / n / BATCH * BATCH : WATCHED_LENGTH / n;
+    if (rows == 0) rows = 1;
   }
-  const size_t rows = n > ROW_BLOCK ? 1 : at_most(2 * ROW_BLOCK / n, MOST_WATCHED);
   lw_block part = *given;
   for (size_t row = 0; row < given->rows; row += rows) {
     part.rows = at_most(given->rows - row, rows);
     part.index = given->index + row;
-    for (size_t done = 0; done < n; done += ROW_BLOCK) {
-      const size_t count = at_most(n - done, ROW_BLOCK);
+    for (size_t done = 0; done < n; done += WATCHED_LENGTH) {
+      const size_t count = at_most(n - done, WATCHED_LENGTH);
       part.first = given->first + (ptrdiff_t)row * given->step + done * ELEMENT_SIZE;
       part.is_first = given->is_first && done == 0;
-      if (!try_rows(&part, count)) add_rows(&part, count);
+      if (done > 0 && gives_up(given)) return;
+      if (try_rows(&part, count)) continue;
+      if (gives_up(given)) return;
+      add_rows(&part, count);
     }
   }
 }

@@ -20,6 +20,14 @@ INLINE void store_total(lw_totals *to, size_t i, total t) {
   store_f64(to->error + i, t.error);
 }
 
+// Leaves the totals after the first `count` alone.
+INLINE void store_some(lw_totals *to, size_t i, size_t count, total t) {
+  if (count == LANES_OF(vf64)) return store_total(to, i, t);
+  v_store(to->high + i, t.high, count * sizeof(double));
+  v_store(to->low + i, t.low, count * sizeof(double));
+  v_store(to->error + i, t.error, count * sizeof(double));
+}
+
 // a + b, and exactly what its rounding lost.
 INLINE vf64 two_sum(vf64 a, vf64 b, vf64 *lost) {
   const vf64 sum = a + b, from_b = sum - a;

@@ -4,7 +4,7 @@
 #include "kernels/loop.h"
 
 enum { RUN = UNROLL(LANE_BITS >= 32 ? 4 : 2) };
-#include "strips.h"
+#include "batches.h"
 
 #if LW_IS_FLOAT(DTYPE)
 #define WORST splat(__builtin_inf())
@@ -92,7 +92,13 @@ KERNEL_ON(const lw_block, least_columns, STRIP) {
 
 // The first index at which the row has the element, or -1.
 INLINE ptrdiff_t search(const char *row, size_t n, vec wanted) {
-  for (size_t next = 0; next < n; next += LANES) {
+  size_t next = 0;
+  for (const bool is_number = !v_any(is_nan(wanted)); is_number && next + STRIP < n; next += STRIP) {
+    mask is_found = {0};
+    EACH(v, RUN) is_found |= v_eq(load(row + next * ELEMENT_SIZE, v), wanted);
+    if (v_any(is_found)) break;
+  }
+  for (; next < n; next += LANES) {
     const size_t start = next + LANES <= n ? next : n > LANES ? n - LANES : 0;
     const char *from = row + start * ELEMENT_SIZE;
     const mask is_found =
@@ -116,33 +122,105 @@ INLINE void store_one(char *totals, size_t i, vec x) {
   memcpy(totals + i * ELEMENT_SIZE, &value, ELEMENT_SIZE);
 }
 
-KERNEL_ON(const lw_block, least_rows, STRIP) {
-  const lw_block block = *given;
-  const vu flip = flip_of(block.options, block.side);
-  const bool locates = block.options->locates;
-  char *totals = block.totals->extreme[block.side];
-  for (size_t row = 0; row < block.rows; row++) {
-    const size_t i = block.index + row;
-    vec best = block.is_first ? WORST : flipped(load_one(totals, i), flip);
-    int64_t *position = &block.totals->position[i];
-    if (locates && block.is_first) *position = -1;
+INLINE void locate_along(const lw_block *block, size_t row, size_t start, size_t n, vec wanted) {
+  const char *first = block->original + (ptrdiff_t)row * block->original_step;
+  const ptrdiff_t found = search(first + start * ELEMENT_SIZE, at_most(n - start, ROW_BLOCK), wanted);
+  if (found >= 0) block->totals->position[block->index + row] = block->position + start + found;
+}
+
+OUT_OF_LINE void take_rows(const lw_block *block, size_t row, size_t end, size_t n) {
+  const vu flip = flip_of(block->options, block->side);
+  const bool locates = block->options->locates;
+  char *totals = block->totals->extreme[block->side];
+  for (; row < end; row++) {
+    const size_t i = block->index + row;
+    vec best = block->is_first ? WORST : flipped(load_one(totals, i), flip);
+    int64_t *position = &block->totals->position[i];
+    if (locates && block->is_first) *position = -1;
+    size_t best_start = n;
     for (size_t done = 0; done < n; done += ROW_BLOCK) {
-      const char *first = block.first + (ptrdiff_t)row * block.step + done * ELEMENT_SIZE;
-      const size_t count = n - done < ROW_BLOCK ? n - done : ROW_BLOCK;
+      const char *first = block->first + (ptrdiff_t)row * block->step + done * ELEMENT_SIZE;
       vec last[RUN], lanes[RUN];
-      least_of_strips(strips_along(first, count, flipped(WORST, flip), last), true, flip, lanes);
+      const strips s = strips_along(first, at_most(n - done, ROW_BLOCK), flipped(WORST, flip), last);
+      least_of_strips(s, true, flip, lanes);
       EACH(v, RUN - 1) lanes[0] = v_minimum(lanes[0], lanes[v + 1]);
       const lane least_lane = ACROSS(v_minimum, lanes[0]);
       const vec least = splat(least_lane);
-      if (locates && (*position < 0 || v_any(precedes(least, best)))) {
-        first = block.original + (ptrdiff_t)row * block.original_step + done * ELEMENT_SIZE;
-        const ptrdiff_t found = search(first, count, flipped(least, flip));
-        if (found >= 0) *position = block.position + done + found;
+      if (locates && v_any(precedes(least, best))) {
+        best_start = done;
+      } else if (locates && *position < 0 && best_start == n) {
+        locate_along(block, row, done, n, flipped(WORST, flip));
       }
       best = v_minimum(best, least);
     }
+    if (best_start < n) locate_along(block, row, best_start, n, flipped(best, flip));
     store_one(totals, i, as_element(best, flip));
   }
+}
+
+#if LANE_BITS >= 32 && defined(VECTOR_BYTES)
+
+// False if a row lacks its element, which is then a NaN or was skipped.
+INLINE bool locate_in_batch(const lw_block *block, size_t row, size_t n, vec elements) {
+  const batch b = batch_of(block->original, block->original_step, block->rows, row);
+  lane wanted[LANES];
+  store(wanted, 0, elements);
+  vec last[BATCH];
+  vi found[BATCH], places = lane_numbers() + splat_index(start_of_last(n));
+  const mask is_in_row = v_lt(places, splat_index(n));
+  load_last(&b, n, WORST, last);
+  const mask is_new = is_in_row & v_ge(places, splat_index(vectors_before_last(n) * LANES));
+  places = v_select(is_new, places, splat_index(n));
+  EACH(r, BATCH) found[r] = v_select(v_eq(last[r], splat(wanted[r])), places, splat_index(n));
+  for (size_t v = vectors_before_last(n); v-- > 0;) {
+    places = lane_numbers() + splat_index(v * LANES);
+    EACH(r, BATCH) found[r] = v_select(v_eq(load(b.rows[r], v), splat(wanted[r])), places, found[r]);
+  }
+  const vi first = ACROSS_BATCH(v_lesser, found);
+  if (v_any(v_eq(first, splat_index(n)))) return false;
+#if LANE_BITS == 32
+  const vi64 positions = v_widen_lo(first) + block->position;
+#else
+  const vi64 positions = first + block->position;
+#endif
+  v_store(block->totals->position + block->index + row, positions, b.count * sizeof(int64_t));
+  return true;
+}
+
+OUT_OF_LINE void take_batches(const lw_block *given, size_t n) {
+  const lw_block block = *given;
+  const vu flip = flip_of(block.options, block.side);
+  for (size_t row = 0; row < block.rows; row += BATCH) {
+    const batch b = batch_of(block.first, block.step, block.rows, row);
+    vec lanes[BATCH];
+    load_last(&b, n, flipped(WORST, flip), lanes);
+    EACH(r, BATCH) lanes[r] = flipped(lanes[r], flip);
+    for (size_t v = 0; v < vectors_before_last(n); v++) {
+      EACH(r, BATCH) {
+        prefetch_next_batch(&b, r, v);
+        lanes[r] = v_minimum(lanes[r], flipped(load(b.rows[r], v), flip));
+      }
+    }
+    vec least = ACROSS_BATCH(v_minimum, lanes);
+    if (block.options->locates && !locate_in_batch(&block, row, n, flipped(least, flip))) {
+      take_rows(given, row, row + b.count, n);
+      continue;
+    }
+    char *totals = block.totals->extreme[block.side] + (block.index + row) * ELEMENT_SIZE;
+    if (!block.is_first) least = v_minimum(least, flipped(load(totals, 0), flip));
+    v_store(totals, as_element(least, flip), b.count * ELEMENT_SIZE);
+  }
+}
+
+#endif
+
+KERNEL_ON(const lw_block, least_rows, STRIP) {
+#if LANE_BITS >= 32 && defined(VECTOR_BYTES)
+  if (is_batched(given, n) && (given->is_first || !given->options->locates)) {
+    return take_batches(given, n);
+  }
+#endif
+  take_rows(given, 0, given->rows, n);
 }
 
 KERNEL_ON(const lw_merge, least_merge, LANES) {

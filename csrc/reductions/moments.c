@@ -4,15 +4,16 @@
 // dtypes: f32
 #include "wide.h"
 
-INLINE void add_strips(strips s, vf64 *sums, vf64 *squares) {
+INLINE void add(vf64 x, vf64 *sum, vf64 *squares) {
+  *sum += x;
+  *squares = plus_product(*squares, x, x);
+}
+
+INLINE void add_strips(strips s, bool along, vf64 *sums, vf64 *squares) {
   EACH(w, WIDE_RUN) sums[w] = squares[w] = (vf64){0};
   EACH_STRIP(at, s) {
-    prefetch_beyond(at);
-    EACH(w, WIDE_RUN) {
-      const vf64 x = load_wide(at, w);
-      sums[w] += x;
-      squares[w] = plus_product(squares[w], x, x);
-    }
+    if (!along) prefetch_beyond(at);
+    EACH(w, WIDE_RUN) add(load_wide(at, w), &sums[w], &squares[w]);
   }
 }
 
@@ -24,7 +25,7 @@ KERNEL_ON(const lw_block, moments_columns, STRIP) {
   const lw_block block = *given;
   for (size_t column = 0; column < n; column += STRIP) {
     vf64 sums[WIDE_RUN], squares[WIDE_RUN];
-    add_strips(strips_down(&block, column), sums, squares);
+    add_strips(strips_down(&block, column), false, sums, squares);
     EACH(w, WIDE_RUN) {
       const size_t i = block.index + column + w * WIDE_LANES;
       const total t = {sums[w], squares[w], v_splat(vf64, (double)(int)block.rows)};
@@ -33,7 +34,22 @@ KERNEL_ON(const lw_block, moments_columns, STRIP) {
   }
 }
 
+OUT_OF_LINE void add_batches(const lw_block *given, size_t n) {
+  const lw_block block = *given;
+  const vf64 additions = v_splat(vf64, (double)(int)(PARTS * vectors_before_last(n) + LANES));
+  for (size_t row = 0; row < block.rows; row += BATCH) {
+    const batch b = batch_of(block.first, block.step, block.rows, row);
+    vf64 sums[BATCH], squares[BATCH];
+    EACH(r, BATCH) sums[r] = squares[r] = (vf64){0};
+    EACH_WIDE(b, n, false, r, x, add(x, &sums[r], &squares[r]));
+    total t = {ACROSS_BATCH(PLUS, sums), ACROSS_BATCH(PLUS, squares), additions};
+    if (!block.is_first) t = joined(load_total(block.totals, block.index + row), t);
+    store_some(block.totals, block.index + row, b.count, t);
+  }
+}
+
 KERNEL_ON(const lw_block, moments_rows, STRIP) {
+  if (is_batched(given, n)) return add_batches(given, n);
   const lw_block block = *given;
   lw_totals *to = block.totals;
   for (size_t row = 0; row < block.rows; row++) {
@@ -43,7 +59,7 @@ KERNEL_ON(const lw_block, moments_rows, STRIP) {
       vec last[RUN];
       vf64 sums[WIDE_RUN], squares[WIDE_RUN];
       const strips s = strips_along(first, at_most(n - done, ROW_BLOCK), splat(0), last);
-      add_strips(s, sums, squares);
+      add_strips(s, true, sums, squares);
       EACH(w, WIDE_RUN - 1) sums[0] += sums[w + 1], squares[0] += squares[w + 1];
       const double sum = ACROSS(PLUS, sums[0]), square = ACROSS(PLUS, squares[0]);
       total t = {{sum}, {square}, {(int)s.count + 1 + WIDE_RUN + WIDE_LANES}};

@@ -22,6 +22,8 @@ _Static_assert(RUN * sizeof(vec) <= LW_MOST_STRIP_BYTES, "the runtime has no roo
   REGISTER(name, tile, OUT(DTYPE))                                                             \
   INLINE void name(size_t n, type *given)
 
+INLINE size_t at_most(size_t n, size_t most) { return n < most ? n : most; }
+
 INLINE vec load(const void *from, size_t v) {
   return v_load(vec, (const char *)from + v * sizeof(vec), sizeof(vec));
 }
@@ -37,6 +39,7 @@ typedef struct {
   ptrdiff_t step;
   size_t count;
   const char *last;  // one more, or NULL
+  bool zeroes_nan;
 } strips;
 
 #define EACH_STRIP(at, s)                                                                    \
@@ -51,13 +54,13 @@ INLINE void prefetch_beyond(const char *strip) {
 }
 
 INLINE strips strips_down(const lw_block *block, size_t column) {
-  return (strips){block->first + column * ELEMENT_SIZE, block->step, block->rows, NULL};
+  return (strips){block->first + column * ELEMENT_SIZE, block->step, block->rows, NULL, block->options->zeroes_nan};
 }
 
 // What is left over after whole strips goes to `last`, in any order, among lanes of `neutral`.
 INLINE strips strips_along(const char *row, size_t n, vec neutral, vec *last) {
   const size_t done = n / STRIP * STRIP;
-  if (done == n) return (strips){row, STRIP * ELEMENT_SIZE, n / STRIP, NULL};
+  if (done == n) return (strips){row, STRIP * ELEMENT_SIZE, n / STRIP, NULL, false};
   if (UNLIKELY(n < LANES)) {
     EACH(v, RUN) last[v] = neutral;
     const vec x = v_load(vec, row, n * ELEMENT_SIZE);
@@ -70,7 +73,7 @@ INLINE strips strips_along(const char *row, size_t n, vec neutral, vec *last) {
       last[v] = v_select(v_lt(lane_numbers(), splat_index(repeated)), neutral, x);
     }
   }
-  return (strips){row, STRIP * ELEMENT_SIZE, n / STRIP, (const char *)last};
+  return (strips){row, STRIP * ELEMENT_SIZE, n / STRIP, (const char *)last, false};
 }
 
 #ifdef VECTOR_BYTES

@@ -103,31 +103,36 @@ bool lw_reduce(lw_reduction *reduction, lw_program *program, size_t work) {
   return true;
 }
 
-bool lw_reduce_row(lw_reduction *reduction, const char *row, size_t n, lw_scalar *results) {
+bool lw_reduce_plane(lw_reduction *reduction, const lw_plane *plane, const lw_movers *movers,
+                     char *results) {
   static const lw_plan no_inputs;
-  lw_operand result = {.data = (char *)results, .size = LW_SIZE(reduction->result_type)};
+  const int kept = !plane->by_columns, reduced = plane->by_columns;
+  ptrdiff_t strides[2];
+  strides[kept] = LW_SIZE(reduction->result_type), strides[reduced] = 0;
+  lw_operand result = {.data = results, .strides = strides, .size = strides[kept]};
   lw_program program;
   program.plan = &no_inputs;
+  program.movers = movers;
   program.operands = &result;
-  program.shape[0] = n;
   lw_reduction_job job;
   job.reduction = reduction;
   job.program = &program;
   job.shared_work = 0;
-  job.layout.by_columns = false;
-  job.layout.kept = (lw_dims){1, 1};
-  job.layout.reduced = (lw_dims){0, 1};
-  job.layout.length = job.layout.extent[0] = n;
+  job.layout.by_columns = plane->by_columns;
+  job.layout.kept = (lw_dims){kept, kept + 1};
+  job.layout.reduced = (lw_dims){reduced, reduced + 1};
+  job.layout.length = plane->length;
   job.layout.boxes = 1;
   lw_reducer reducer;
   reducer.job = &job;
   reducer.room = (lw_reduction_room *)lw_scratch();
   if (!reducer.room) return false;
-  reducer.backoff = (lw_backoff){0, 0};
-  reducer.results = 1;
+  reducer.backoff = (lw_backoff){0};
+  reducer.start[kept] = 0;
+  reducer.results = reducer.extent[kept] = plane->results;
   reducer.holds_box = true;
-  reducer.box = (lw_rows){row, 0};
-  reduction->plane_step = sizeof(lw_scalar);
+  const size_t row = plane->by_columns ? plane->results : plane->length;
+  reducer.box = (lw_rows){plane->first, row * LW_SIZE(reduction->type)};
   find_results(&reducer);
   return true;
 }

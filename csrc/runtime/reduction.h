@@ -50,7 +50,23 @@ size_t lw_reduction_work(const lw_reduction *reduction, const lw_program *progra
 // Reorders the shape and the strides as it likes. False if memory ran out; then nothing is written.
 bool lw_reduce(lw_reduction *reduction, lw_program *program, size_t work);
 
-// A short dense row needs no program. `results` has room for two. False if memory ran out.
-bool lw_reduce_row(lw_reduction *reduction, const char *row, size_t n, lw_scalar *results);
+// A small dense array needs no program. It has `results` rows of `length` elements, or as many
+// columns of that length.
+typedef struct {
+  const char *first;
+  size_t results, length;
+  bool by_columns;
+} lw_plane;
 
-static inline bool lw_is_short_row(size_t n) { return n > 0 && n <= 32768; }
+// Whether that is the quicker way.
+static inline bool lw_is_small_plane(const lw_reduction *reduction, const lw_plane *plane) {
+  const size_t elements = plane->results * plane->length, size = LW_SIZE(reduction->type);
+  if (elements == 0 || elements > (plane->results == 1 ? 32768 : 8192)) return false;
+  // Many short rows are better transposed.
+  const bool is_long = plane->by_columns || plane->length > 16 * (size == 1 ? 2 : 1);
+  return plane->results <= (is_long ? LW_GROUP : size >= 4 ? 64 : 16);
+}
+
+// `results` is dense, and for minmax the reduction has its `plane_step`. False if memory ran out.
+bool lw_reduce_plane(lw_reduction *reduction, const lw_plane *plane, const lw_movers *movers,
+                     char *results);

@@ -19,6 +19,11 @@ static inline int64_t kept_count(const lw_reducer *reducer, size_t i) {
                                       : (int64_t)reducer->job->layout.length;
 }
 
+// NaN adds nothing to nansum, which has no use for a count.
+static inline bool counts_kept(const lw_reduction *reduction) {
+  return reduction->skips && (reduction->fills || reduction->statistic != LW_SUM);
+}
+
 static inline uint64_t sign_bit(int type) { return (uint64_t)1 << (8 * LW_SIZE(type) - 1); }
 
 // A pass whose kernels are `rows` and the two after it, for elements of this type.
@@ -32,10 +37,13 @@ static inline void begin_pass(const lw_reducer *reducer, lw_reduction_kernel row
   pass->options.counts = type == LW_BOOL;
   pass->options.locates = false;
   pass->options.limit = 0x1p1018 / (double)(int64_t)layout->length;
-  pass->options.skips = pass->counts_kept = reduction->skips;
+  pass->options.skips = reduction->skips;
+  pass->counts_kept = counts_kept(reduction);
+  pass->options.zeroes_nan = reduction->skips && !pass->counts_kept;
+  pass->options.results = NULL;
   pass->options.skip = reduction->skip;
   pass->options.neutral.u64 = 0;
-  pass->prepare = reduction->skips ? kernels->of[LW_DROP][type] : NULL;
+  pass->prepare = pass->counts_kept ? kernels->of[LW_DROP][type] : NULL;
   pass->take = kernels->of[layout->by_columns ? rows + 1 : rows][type];
   pass->merge = kernels->of[rows + 2][type];
   pass->taken_size = LW_SIZE(type);

@@ -35,7 +35,7 @@ static inline size_t element_size(const lw_reducer *reducer) {
 
 bool lw_begin_reducer(lw_reducer *reducer, const lw_reduction_job *job) {
   reducer->job = job;
-  reducer->backoff = (lw_backoff){0, 0};
+  reducer->backoff = (lw_backoff){0};
   if (!lw_begin_boxes(&reducer->walker, job->program, job->layout.capacity,
                       sizeof(lw_reduction_room))) {
     return false;

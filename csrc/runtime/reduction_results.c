@@ -57,16 +57,24 @@ static inline void convert(const lw_reduction *reduction, size_t n, const void *
   }
 }
 
-void lw_store_group(lw_reducer *reducer, int plane, const void *values, int type) {
+static void mark_empty_results(const lw_reducer *reducer, char *results) {
   const lw_reduction *reduction = reduction_of(reducer);
   const size_t n = reducer->results, size = LW_SIZE(reduction->result_type);
+  const int64_t *kept = reducer->room->totals.kept;
+  int64_t least_less_one = 0;  // its sign is all that counts
+  for (size_t i = 0; i < n; i++) least_less_one |= kept[i] - 1;
+  if (least_less_one >= 0) return;
+  report(reducer, LW_ALL_SKIPPED);
+  for (size_t i = 0; reduction->fills && i < n; i++) {
+    if (kept[i] == 0) memcpy(results + i * size, &reduction->fill, size);
+  }
+}
+
+void lw_store_group(lw_reducer *reducer, int plane, const void *values, int type) {
+  const lw_reduction *reduction = reduction_of(reducer);
   const bool is_dense = are_results_dense(reducer);
   char *to = is_dense ? first_result(reducer, plane) : (char *)reducer->room->spare;
-  convert(reduction, n, values, type, to);
-  for (size_t i = 0; reduction->skips && i < n; i++) {
-    if (reducer->room->totals.kept[i] > 0) continue;
-    report(reducer, LW_ALL_SKIPPED);
-    if (reduction->fills) memcpy(to + i * size, &reduction->fill, size);
-  }
+  convert(reduction, reducer->results, values, type, to);
+  if (counts_kept(reduction)) mark_empty_results(reducer, to);
   if (!is_dense) lw_transfer_results(reducer, plane, to, LW_SCATTER);
 }

@@ -80,16 +80,20 @@ static void take_roots(const lw_reducer *reducer, double *values) {
   reduction_of(reducer)->kernels->of[LW_SQRT][LW_F64]->run(reducer->results, &args);
 }
 
+static inline bool is_tiny(const lw_reduction_room *room, size_t i) {
+  return fabs(room->centres[i].f64) < 0x1p-390 && room->values[i] < 0x1p-450;
+}
+
 // The standard deviation of float64 can be far above the least number when its square is not.
 static void redo_tiny_deviations(lw_reducer *reducer) {
   lw_reduction_room *room = reducer->room;
-  bool has_tiny = false;
-  for (size_t i = 0; i < reducer->results; i++) {
-    const bool is_tiny = room->values[i] < 0x1p-450 && fabs(room->centres[i].f64) < 0x1p-390;
-    if (!is_tiny) room->centres[i].f64 = NAN;
-    has_tiny |= is_tiny;
+  const size_t n = reducer->results;
+  size_t first = 0;
+  while (first < n && !is_tiny(room, first)) first++;
+  if (first == n) return;
+  for (size_t i = 0; i < n; i++) {
+    if (!is_tiny(room, i)) room->centres[i].f64 = NAN;
   }
-  if (!has_tiny) return;
   find_variances(reducer, TINY_SCALE, room->spare);
   for (size_t i = 0; i < reducer->results; i++) {
     if (!isnan(room->centres[i].f64)) room->values[i] = sqrt(room->spare[i]) / TINY_SCALE;
@@ -103,7 +107,7 @@ static bool reduce_by_moments(lw_reducer *reducer) {
   lw_pass pass;
   begin_pass(reducer, LW_MOMENTS_ROWS, LW_F32, &pass);
   lw_run_pass(reducer, &pass);
-  for (size_t i = 0; reduction->skips && i < reducer->results; i++) {
+  for (size_t i = 0, n = reduction->skips ? reducer->results : 0; i < n; i++) {
     room->divisors[i] = (double)room->totals.kept[i];
   }
   lw_moments moments = {.totals = pass.totals,
@@ -138,7 +142,7 @@ void lw_reduce_to_spreads(lw_reducer *reducer) {
     if (reduction->type == LW_F64) redo_tiny_deviations(reducer);
   }
   // As in NumPy's nanvar. Without skipping, a division by zero decides.
-  for (size_t i = 0; reduction->skips && i < reducer->results; i++) {
+  for (size_t i = 0, n = reduction->skips ? reducer->results : 0; i < n; i++) {
     if (room->divisors[i] == 0) room->values[i] = NAN;
   }
   lw_store_group(reducer, 0, room->values, LW_F64);

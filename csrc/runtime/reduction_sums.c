@@ -6,6 +6,7 @@
 
 // A sum of so many float32 elements is rarely an exact tie.
 enum { SELDOM_TIED_LENGTH = 512 };
+enum { LONGEST_SUM_AT_ONCE = 1024 };
 
 // The sums of integers become sums of floats with no error, which holds up to 2^106.
 static void as_float_totals(const lw_reducer *reducer, const lw_totals *from, lw_totals *to) {
@@ -54,6 +55,8 @@ static void sum_exactly(lw_reducer *reducer, lw_pass *pass, const uint16_t *batc
   again.batch = batch;
   again.batch_size = size;
   again.totals = &reducer->room->share;  // `drop` counts again
+  const lw_reduction *reduction = reduction_of(reducer);
+  if (pass->options.zeroes_nan) again.prepare = reduction->kernels->of[LW_DROP][reduction->type];
   lw_run_pass(reducer, &again);
 }
 
@@ -83,10 +86,13 @@ void lw_set_divisors(const lw_reducer *reducer, double ddof, lw_rounding *roundi
   bool has_freedom = rounding->divisor > 0;
   if (reduction_of(reducer)->skips) {
     rounding->divisors = divisors;
-    for (size_t i = 0; i < reducer->results; i++) {
-      const double divisor = (double)reducer->room->totals.kept[i] - ddof;
-      divisors[i] = divisor > 0 ? divisor : 0;
-      has_freedom &= divisor > 0 || reducer->room->totals.kept[i] == 0;
+    const int64_t *kept = reducer->room->totals.kept;
+    for (size_t i = 0, n = reducer->results; i < n; i++) {
+      const double divisor = (double)kept[i] - ddof;
+      divisors[i] = divisor;
+      if (divisor > 0) continue;
+      divisors[i] = 0;
+      has_freedom &= kept[i] == 0;
     }
   }
   if (!has_freedom) report(reducer, LW_NO_FREEDOM);
@@ -108,7 +114,30 @@ void lw_reduce_to_wrapped_sums(lw_reducer *reducer) {
   lw_store_group(reducer, 0, sums, reduction->result_type);
 }
 
+// Totals would cost more than so few elements. False if the kernel does not find the sums exact.
+static inline bool sum_at_once(lw_reducer *reducer) {
+  const lw_reduction *reduction = reduction_of(reducer);
+  const lw_reduction_layout *layout = &reducer->job->layout;
+  const bool divides = reduction->statistic == LW_MEAN && reduction->type == LW_F32;
+  if (reduction->result_type != reduction->type || counts_kept(reduction) || layout->boxes > 1 ||
+      !(divides || reduction->statistic == LW_SUM) || reducer->backoff.penalty > 0 ||
+      layout->length > (layout->by_columns ? LW_MOST_ROWS : LONGEST_SUM_AT_ONCE)) {
+    return false;
+  }
+  lw_pass pass;
+  begin_pass(reducer, LW_SUM_ROWS, reduction->type, &pass);
+  if (lw_pass_columns(reducer, &pass) > reducer->results) return false;
+  pass.options.results = (char *)reducer->room->values;
+  pass.options.divisor = divides ? (double)(int64_t)layout->length : 1;
+  reducer->backoff.has_given_up = false;
+  lw_run_pass(reducer, &pass);
+  if (reducer->backoff.has_given_up) return false;
+  lw_store_group(reducer, 0, pass.options.results, reduction->type);
+  return true;
+}
+
 void lw_reduce_to_rounded_sums(lw_reducer *reducer) {
+  if (sum_at_once(reducer)) return;
   const lw_reduction *reduction = reduction_of(reducer);
   lw_reduction_room *room = reducer->room;
   lw_pass pass;

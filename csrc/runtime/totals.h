@@ -43,6 +43,11 @@ typedef struct {
   bool locates;       // positions are wanted
   double limit;       // no total of elements up to this size can overflow
   bool allows_error;  // of 2^-45 in a sum of float32, since that will seldom leave it open
+  bool zeroes_nan;    // in a sum of floats
+  // If it is not NULL, the block is all of a sum of floats. That over `divisor` is stored here in
+  // the elements' type, and the totals are not set; or else the kernel gives up.
+  char *results;
+  double divisor;
   bool skips;
   lw_scalar skip, neutral;   // `neutral` takes the place of what is skipped
   const lw_scalar *centres;  // one for each total; of the elements' type, but double for float32
@@ -52,6 +57,7 @@ typedef struct {
 // How often a thread's quickest way to sum has failed of late. It starts as zeros.
 typedef struct {
   unsigned wait, penalty;
+  bool has_given_up;  // on `results`
 } lw_backoff;
 
 // `rows` rows of n elements. If its columns are reduced, n is a multiple of the batch tile.

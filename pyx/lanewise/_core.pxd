@@ -189,8 +189,8 @@ cdef CallPlan prepare(Elementwise function, Call *call, PyObject **operands, siz
 cdef int run_plan(Call *call, Plan plan, Binding *binding) except -1
 cdef list bind_program(Call *call, Plan plan, Binding *binding, size_t size, c.lw_program *program)
 cdef int run_reduction(c.lw_reduction *reduction, c.lw_program *program) except -1
-cdef int reduce_row(c.lw_reduction *reduction, const char *row, size_t n,
-                    c.lw_scalar *results) except -1
+cdef int reduce_plane(c.lw_reduction *reduction, const c.lw_plane *plane, int variant,
+                      char *results) except -1
 cdef object new_output(Call *call, dtype, PyArray **inputs, size_t count, bint *reused)
 cdef object copied(array)
 cdef Kernel copy_kernel(int variant, int type)
