@@ -62,7 +62,8 @@ cdef class Reduction(Function):
         x = <object>arguments[0]
         if x is None:
             raise TypeError("x is None, expected an array or a number")
-        if not is_plain(option(arguments, self.skip_index)):
+        cdef PyObject *skip = option(arguments, self.skip_index)
+        if skip != NULL and not is_plain(<object>skip):
             return self.delegate(arguments)
         if Py_TYPE(x) != &PyArray_Type:
             x = np.asarray(x)
@@ -109,28 +110,30 @@ cdef class Reduction(Function):
         cdef c.lw_statistic statistic = self.statistic
         reduction.statistic = statistic
         request.axes = read_axes(<object>arguments[1], ndim, locates(statistic))
-        request.keepdims = read_keepdims(option(arguments, self.keepdims_index))
-        reduction.ddof = read_ddof(option(arguments, self.ddof_index))
+        cdef PyObject *keepdims = option(arguments, self.keepdims_index)
+        cdef PyObject *ddof = option(arguments, self.ddof_index)
+        cdef PyObject *skip = option(arguments, self.skip_index)
+        request.keepdims = keepdims != NULL and read_keepdims(<object>keepdims)
+        reduction.ddof = 0 if ddof == NULL else read_ddof(<object>ddof)
         cdef int values = c.LW_BOOL if self.tests_truth else type
         reduction.type = kernel_type(statistic, values)
         reduction.result_type = result_type(statistic, values, option(arguments, self.dtype_index))
 
-        skip = option(arguments, self.skip_index)
         reduction.skips = reduction.fills = False
-        if skip is not None:
-            read_skip(reduction, skip, type, self.tests_truth)
+        if skip != NULL:
+            read_skip(reduction, <object>skip, type, self.tests_truth)
         elif self.skips_nan and c.LW_IS_FLOAT(type):
             skip_nan(reduction)
 
         # Any byte but 0 is True, so bools that are to be compared are made 0 or 1 first.
         request.converts = reduction.type != type or (
-            type == c.LW_BOOL and (skip is not None or locates(statistic))
+            type == c.LW_BOOL and (skip != NULL or locates(statistic))
         )
         if request.converts:
             dtype = dtype_of(reduction.type)
             request.conversion_arguments[1] = <PyObject *>dtype
-            skip = skip if self.tests_truth else None
-            request.conversion_arguments[2] = <PyObject *>skip
+            is_needed = self.tests_truth and skip != NULL
+            request.conversion_arguments[2] = skip if is_needed else <PyObject *>None
             request.conversion_arguments[3] = <PyObject *>None
         return 0
 

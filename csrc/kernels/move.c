@@ -109,8 +109,8 @@ static void gather_rows(plane p) {
 
 // Interleaving the two halves of a square, log2(SIDE) times over, transposes it. Only
 // `rows` rows are stored, and `most` is a constant bound on them.
-INLINE void transpose_square(char *to, ptrdiff_t to_row_step, const char *from,
-                             ptrdiff_t from_step, ptrdiff_t rows, int most) {
+INLINE void transpose_square(char *to, ptrdiff_t to_row_step, const char *from, ptrdiff_t from_step,
+                             ptrdiff_t rows, int most) {
   block x[SIDE], zipped[SIDE];
   UNROLLED for (int k = 0; k < SIDE; k++) x[k] = load_block(from + k * from_step);
   UNROLLED for (int round = 0; round < __builtin_ctz(SIDE); round++) {
@@ -121,8 +121,8 @@ INLINE void transpose_square(char *to, ptrdiff_t to_row_step, const char *from,
     UNROLLED for (int k = 0; k < SIDE; k++) x[k] = zipped[k];
   }
   UNROLLED for (int k = 0; k < most; k++) {
- if (k < rows) store_block(to + k * to_row_step, x[k]);
-}
+    if (k < rows) store_block(to + k * to_row_step, x[k]);
+  }
 }
 
 static void transpose(plane p) {

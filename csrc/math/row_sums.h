@@ -177,9 +177,7 @@ INLINE void add_up_along(summation how, const lw_row_tile *tile, size_t row, siz
     record_sum(tile, k, row, 1, continues, wide_total(tree[0]));
   }
   if (how.counts) {
-    EACH_DISTANCE(distance, LANES) {
-      tally += TRADE_LANES(vec, vu, tally, distance);
-    }
+    EACH_DISTANCE(distance, LANES) { tally += TRADE_LANES(vec, vu, tally, distance); }
     record_sum(tile, 1, row, 1, continues, widened(part_of(tally, 0)));
   }
 }

@@ -10,7 +10,7 @@
 enum { WIDE_LANES = LANES_OF(vf64), PARTS = LANES_OF(vec) / WIDE_LANES };
 
 // From half the lanes down to 1. GCC would not fold the permutations in a loop that halves.
-#define EACH_DISTANCE(distance, lanes)                                                \
+#define EACH_DISTANCE(distance, lanes)                                                  \
   UNROLLED for (int round_ = 0, distance = (lanes) / 2; round_ != __builtin_ctz(lanes); \
                 round_++, distance = (lanes) / 2 >> round_)
 

@@ -4,7 +4,7 @@
 
 #include "strips.h"
 
-enum { BATCH = LANES_OF(vu64), LONGEST_BATCHED = 8 * BATCH * LANES };
+enum { BATCH = LANES_OF(vu64), LONGEST_BATCHED = 2 * BATCH * LANES };
 
 INLINE bool is_batched(const lw_block *block, size_t n) {
   return BATCH > 1 && block->rows > BATCH / 4 + 1 && n <= LONGEST_BATCHED;
@@ -35,8 +35,8 @@ INLINE void prefetch_next_batch(const batch *b, size_t r, size_t v) {
 // With `neutral` for the elements that came before, and for what is beyond the row.
 INLINE void load_last(const batch *b, size_t n, vec neutral, vec *last) {
   const size_t start = start_of_last(n), repeated = vectors_before_last(n) * LANES - start;
-  const mask is_new = v_ge(lane_numbers(), splat_index(repeated)) &
-                      v_lt(lane_numbers(), splat_index(n - start));
+  const mask is_new =
+      v_ge(lane_numbers(), splat_index(repeated)) & v_lt(lane_numbers(), splat_index(n - start));
   if (UNLIKELY(n < LANES)) {
     EACH(r, BATCH) last[r] = v_load(vec, b->rows[r], n * ELEMENT_SIZE);
   } else {
@@ -49,27 +49,27 @@ INLINE void load_last(const batch *b, size_t n, vec neutral, vec *last) {
 }
 
 // Lane r of the result combines all the lanes of x[r], which have 32 or 64 bits. It spoils x.
-#define ACROSS_BATCH(function, x)                                             \
-  ({                                                                          \
-    typedef __typeof__((x)[0] + 0) type_;                                     \
-    EACH(round_, (size_t)__builtin_ctz(BATCH)) {                              \
-      EACH(k_, BATCH / 2) {                                                   \
-        if (k_ >= (size_t)BATCH / 2 >> round_) continue;                      \
-        const type_ a_ = (x)[2 * k_], b_ = (x)[2 * k_ + 1];                   \
-        const type_ even_ = EVERY_OTHER(a_, b_, 0), odd_ = EVERY_OTHER(a_, b_, 1); \
-        (x)[k_] = function(even_, odd_);                                      \
-      }                                                                       \
-    }                                                                         \
-    type_ all_ = (x)[0];                                                      \
-    if (LANES_OF(type_) > BATCH) {                                            \
+#define ACROSS_BATCH(function, x)                                                        \
+  ({                                                                                     \
+    typedef __typeof__((x)[0] + 0) type_;                                                \
+    EACH(round_, (size_t)__builtin_ctz(BATCH)) {                                         \
+      EACH(k_, BATCH / 2) {                                                              \
+        if (k_ >= (size_t)BATCH / 2 >> round_) continue;                                 \
+        const type_ a_ = (x)[2 * k_], b_ = (x)[2 * k_ + 1];                              \
+        const type_ even_ = EVERY_OTHER(a_, b_, 0), odd_ = EVERY_OTHER(a_, b_, 1);       \
+        (x)[k_] = function(even_, odd_);                                                 \
+      }                                                                                  \
+    }                                                                                    \
+    type_ all_ = (x)[0];                                                                 \
+    if (LANES_OF(type_) > BATCH) {                                                       \
       const type_ even_ = EVERY_OTHER(all_, all_, 0), odd_ = EVERY_OTHER(all_, all_, 1); \
-      all_ = function(even_, odd_);                                           \
-    }                                                                         \
-    all_;                                                                     \
+      all_ = function(even_, odd_);                                                      \
+    }                                                                                    \
+    all_;                                                                                \
   })
 
-#define EVERY_OTHER(a, b, first)                                                       \
-  ({                                                                                   \
-    const SIGNED(a) a_bits_ = v_signed_bits(a), b_bits_ = v_signed_bits(b);            \
-    (__typeof__((a) + 0))v_permute(a_bits_, b_bits_, 2 * i + (first));                 \
+#define EVERY_OTHER(a, b, first)                                            \
+  ({                                                                        \
+    const SIGNED(a) a_bits_ = v_signed_bits(a), b_bits_ = v_signed_bits(b); \
+    (__typeof__((a) + 0))v_permute(a_bits_, b_bits_, 2 * i + (first));      \
   })

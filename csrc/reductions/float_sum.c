@@ -195,7 +195,8 @@ KERNEL_ON(const lw_block, sum_columns, STRIP) {
   }
 }
 
-INLINE void add_to_totals(const lw_block *block, size_t row, size_t count, bool is_first, total sum) {
+INLINE void add_to_totals(const lw_block *block, size_t row, size_t count, bool is_first,
+                          total sum) {
   const size_t i = block->index + row;
   store_some(block->totals, i, count, is_first ? sum : merged(load_total(block->totals, i), sum));
 }
@@ -243,7 +244,8 @@ OUT_OF_LINE void add_rows(const lw_block *given, size_t n) {
   const bool in_batches = DTYPE == LW_F64 && is_batched(&block, n) && !block.options->zeroes_nan;
   for (size_t first = 0; first < block.rows; first += BATCH) {
     if (in_batches && add_batch(&block, first, n)) continue;
-    for (size_t row = first; row < at_most(first + BATCH, block.rows); row++) add_row(given, row, n);
+    for (size_t row = first; row < at_most(first + BATCH, block.rows); row++)
+      add_row(given, row, n);
   }
 }
 

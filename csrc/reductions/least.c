@@ -93,7 +93,8 @@ KERNEL_ON(const lw_block, least_columns, STRIP) {
 // The first index at which the row has the element, or -1.
 INLINE ptrdiff_t search(const char *row, size_t n, vec wanted) {
   size_t next = 0;
-  for (const bool is_number = !v_any(is_nan(wanted)); is_number && next + STRIP < n; next += STRIP) {
+  for (const bool is_number = !v_any(is_nan(wanted)); is_number && next + STRIP < n;
+       next += STRIP) {
     mask is_found = {0};
     EACH(v, RUN) is_found |= v_eq(load(row + next * ELEMENT_SIZE, v), wanted);
     if (v_any(is_found)) break;
@@ -124,7 +125,8 @@ INLINE void store_one(char *totals, size_t i, vec x) {
 
 INLINE void locate_along(const lw_block *block, size_t row, size_t start, size_t n, vec wanted) {
   const char *first = block->original + (ptrdiff_t)row * block->original_step;
-  const ptrdiff_t found = search(first + start * ELEMENT_SIZE, at_most(n - start, ROW_BLOCK), wanted);
+  const ptrdiff_t found =
+      search(first + start * ELEMENT_SIZE, at_most(n - start, ROW_BLOCK), wanted);
   if (found >= 0) block->totals->position[block->index + row] = block->position + start + found;
 }
 
@@ -141,7 +143,8 @@ OUT_OF_LINE void take_rows(const lw_block *block, size_t row, size_t end, size_t
     for (size_t done = 0; done < n; done += ROW_BLOCK) {
       const char *first = block->first + (ptrdiff_t)row * block->step + done * ELEMENT_SIZE;
       vec last[RUN], lanes[RUN];
-      const strips s = strips_along(first, at_most(n - done, ROW_BLOCK), flipped(WORST, flip), last);
+      const strips s =
+          strips_along(first, at_most(n - done, ROW_BLOCK), flipped(WORST, flip), last);
       least_of_strips(s, true, flip, lanes);
       EACH(v, RUN - 1) lanes[0] = v_minimum(lanes[0], lanes[v + 1]);
       const lane least_lane = ACROSS(v_minimum, lanes[0]);
@@ -174,7 +177,8 @@ INLINE bool locate_in_batch(const lw_block *block, size_t row, size_t n, vec ele
   EACH(r, BATCH) found[r] = v_select(v_eq(last[r], splat(wanted[r])), places, splat_index(n));
   for (size_t v = vectors_before_last(n); v-- > 0;) {
     places = lane_numbers() + splat_index(v * LANES);
-    EACH(r, BATCH) found[r] = v_select(v_eq(load(b.rows[r], v), splat(wanted[r])), places, found[r]);
+    EACH(r, BATCH)
+    found[r] = v_select(v_eq(load(b.rows[r], v), splat(wanted[r])), places, found[r]);
   }
   const vi first = ACROSS_BATCH(v_lesser, found);
   if (v_any(v_eq(first, splat_index(n)))) return false;

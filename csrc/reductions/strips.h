@@ -54,7 +54,8 @@ INLINE void prefetch_beyond(const char *strip) {
 }
 
 INLINE strips strips_down(const lw_block *block, size_t column) {
-  return (strips){block->first + column * ELEMENT_SIZE, block->step, block->rows, NULL, block->options->zeroes_nan};
+  return (strips){block->first + column * ELEMENT_SIZE, block->step, block->rows, NULL,
+                  block->options->zeroes_nan};
 }
 
 // What is left over after whole strips goes to `last`, in any order, among lanes of `neutral`.

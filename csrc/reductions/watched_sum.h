@@ -81,10 +81,10 @@ INLINE bool end_watching(const lw_block *block, const char *first, size_t n,
   const bool is_exact = !(lw_read_flags() & WATCHED_FLAGS);
   // No element goes through as many as 256 additions.
   *relative_error = is_exact ? 0 : 0x1p-45;
-  const bool will_do =
-      DTYPE == LW_F64 ? is_exact && !v_any(v_gt(sums->size, block->options->limit))
-                      : is_exact || (block->options->allows_error &&
-                                     !has_negative(first, block->step, block->rows, n));
+  const bool will_do = DTYPE == LW_F64
+                           ? is_exact && !v_any(v_gt(sums->size, block->options->limit))
+                           : is_exact || (block->options->allows_error &&
+                                          !has_negative(first, block->step, block->rows, n));
   lw_backoff *backoff = block->backoff;
   backoff->wait = will_do ? 0 : backoff->penalty;
   backoff->penalty = will_do ? 0 : (2 * backoff->penalty + 1) & MOST_PENALTY;
@@ -180,7 +180,8 @@ OUT_OF_LINE bool try_columns(const lw_block *given, size_t first, size_t n) {
   }
   sums.size = size;
   double relative_error;
-  if (!end_watching(&block, block.first + first * ELEMENT_SIZE, n, &sums, &relative_error)) return false;
+  if (!end_watching(&block, block.first + first * ELEMENT_SIZE, n, &sums, &relative_error))
+    return false;
   keep_sums(&block, block.index + first, n, &sums, relative_error);
   return true;
 }

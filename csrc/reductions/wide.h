@@ -58,21 +58,21 @@ INLINE strips strips_of_row(const lw_block *block, size_t row, size_t n, vec *la
 }
 
 // Runs the statements for each float64 vector `x` of each row `r` of a batch.
-#define EACH_WIDE(b, n, zeroes_nan, r, x, ...)                       \
-  do {                                                               \
-    vec last_[BATCH];                                                \
-    load_last(&(b), n, splat(0), last_);                             \
-    EACH(part_, PARTS) EACH(r, BATCH) {                              \
-      vf64 x = widened(&last_[r], part_);                            \
-      if (zeroes_nan) x = nan_as_zero(x);                            \
-      __VA_ARGS__;                                                   \
-    }                                                                \
-    for (size_t v_ = 0; v_ < vectors_before_last(n); v_++) {         \
-      EACH(part_, PARTS) EACH(r, BATCH) {                            \
-        if (part_ == 0) prefetch_next_batch(&(b), r, v_);            \
-        vf64 x = load_wide((b).rows[r], v_ * PARTS + part_);         \
-        if (zeroes_nan) x = nan_as_zero(x);                          \
-        __VA_ARGS__;                                                 \
-      }                                                              \
-    }                                                                \
+#define EACH_WIDE(b, n, zeroes_nan, r, x, ...)               \
+  do {                                                       \
+    vec last_[BATCH];                                        \
+    load_last(&(b), n, splat(0), last_);                     \
+    EACH(part_, PARTS) EACH(r, BATCH) {                      \
+      vf64 x = widened(&last_[r], part_);                    \
+      if (zeroes_nan) x = nan_as_zero(x);                    \
+      __VA_ARGS__;                                           \
+    }                                                        \
+    for (size_t v_ = 0; v_ < vectors_before_last(n); v_++) { \
+      EACH(part_, PARTS) EACH(r, BATCH) {                    \
+        if (part_ == 0) prefetch_next_batch(&(b), r, v_);    \
+        vf64 x = load_wide((b).rows[r], v_ * PARTS + part_); \
+        if (zeroes_nan) x = nan_as_zero(x);                  \
+        __VA_ARGS__;                                         \
+      }                                                      \
+    }                                                        \
   } while (0)

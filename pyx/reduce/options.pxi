@@ -5,8 +5,9 @@ cdef str NUMERIC = "float16, bfloat16, float32, float64, an integer type or bool
 cdef int INDEX_TYPE = c.LW_I64 if sizeof(cnp.npy_intp) == 8 else c.LW_I32
 
 
-cdef inline object option(PyObject **arguments, Py_ssize_t index):
-    return None if index < 0 else <object>arguments[index]
+cdef inline PyObject *option(PyObject **arguments, Py_ssize_t index) noexcept:
+    """NULL for None. Counting references to that would take a tenth of a small call."""
+    return NULL if index < 0 or arguments[index] == <PyObject *>None else arguments[index]
 
 
 cdef inline bint locates(c.lw_statistic statistic) noexcept:
@@ -19,8 +20,6 @@ cdef inline bint is_extreme(c.lw_statistic statistic) noexcept:
 
 cdef inline double read_ddof(given) except? -1:
     cdef c.lw_scalar value
-    if given is None:
-        return 0
     read_exactly("ddof", given, c.LW_F64, &value)
     if not isfinite(value.f64):
         raise ValueError(f"ddof is {given}, expected a finite number")
@@ -36,9 +35,9 @@ cdef inline int kernel_type(c.lw_statistic statistic, int type) noexcept:
     return type
 
 
-cdef inline int result_type(c.lw_statistic statistic, int type, dtype) except -1:
-    if dtype is not None:
-        return chosen_type(dtype, statistic == c.LW_SUM and not c.LW_IS_FLOAT(type))
+cdef inline int result_type(c.lw_statistic statistic, int type, PyObject *dtype) except -1:
+    if dtype != NULL:
+        return chosen_type(<object>dtype, statistic == c.LW_SUM and not c.LW_IS_FLOAT(type))
     if locates(statistic):
         return INDEX_TYPE
     if statistic == c.LW_PARTIAL_SUM:

@@ -66,6 +66,31 @@ def test_sums_and_means_are_correctly_rounded(rng, rounds, function):
             assert_same(result, as_result(exact, results.dtype), context)
 
 
+def test_nansum_is_the_sum_of_the_rest(rng, rounds):
+    for _ in rounds(300):
+        shape = tuple(max(length, 1) for length in random_shape(rng, 30_000))
+        x, kind = hard_values(rng, shape, pick(rng, FLOATS))
+        x[rng.random(shape) < pick(rng, [0.001, 0.3, 0.95])] = np.nan
+        axis = random_axis(rng, x.ndim)
+        results, context = everywhere(rng, lw.nansum, x, axis, kind)
+        for row, result in some_rows(rng, x, axis, np.nan, results):
+            assert_same(result, as_result(exact_sum(row), results.dtype), context)
+
+
+@pytest.mark.parametrize("dtype", FLOATS[2:], ids=str)
+def test_short_rows_of_each_length(rng, each_variant, dtype):
+    """They are transposed, or read in batches. Whole numbers make NumPy's sums exact, and tie."""
+    for length in [*range(1, 70), *range(120, 136), *range(250, 262)]:
+        rows, gap = pick(rng, [2, 5, 8, 21, 67, 300]), pick(rng, [0, 0, 3])
+        x = rng.integers(-20, 20, (rows, length + gap)).astype(dtype)[:, :length]
+        if rng.random() < 0.3:
+            x[rng.integers(rows), rng.integers(length)] = np.nan
+        for name in ("sum", "nansum", "max", "argmin", "argmax"):
+            assert_same(getattr(lw, name)(x, 1), getattr(np, name)(x, 1), f"{name} {describe(x)}")
+        expected = np.var(x, 1, np.float64)
+        np.testing.assert_allclose(lw.var(x, 1), expected, 64 * np.finfo(dtype).eps)
+
+
 def test_integer_sums_wrap(rng, rounds):
     integers = [dtype for dtype in NUMERIC if dtype.kind in "iu"]
     for _ in rounds(300):

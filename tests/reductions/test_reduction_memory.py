@@ -10,7 +10,7 @@ from support.arrays import NUMERIC, assert_same, pick
 from support.process import run
 
 FUNCTIONS = [lw.sum, lw.var, lw.max, lw.argmin, lw.count_nonzero]
-LENGTHS = [1, 2, 3, 7, 15, 16, 17, 31, 33, 63, 65, 127, 129, 257]
+LENGTHS = [1, 2, 3, 5, 7, 9, 15, 16, 17, 31, 33, 63, 65, 127, 129, 257]
 
 
 @pytest.mark.parametrize("dtype", [np.dtype(bool), *NUMERIC], ids=str)
@@ -34,6 +34,7 @@ def test_arrays_that_touch_unreadable_pages(rng, each_variant, dtype):
                         for buffer, like in [(source, x), (target, np.zeros_like(expected))]
                     )
                     assert_same(function(placed, axis, **options, out=out), expected)
+                    assert_same(function(placed, axis, **options), expected)
                     assert source.holds(x.tobytes())
                     assert target.stray_write() is None
 
