@@ -130,9 +130,13 @@ static inline void read_constant(lw_scalar *constant, const char *from, int size
   }
 }
 
-static inline char *row_of(const lw_walker *w, lw_place array, ptrdiff_t row) {
+static inline ptrdiff_t row_step_of(const lw_walker *w, lw_place array) {
   const view *found = &w->views[array.slot];
-  return found->first + row * (found->by_rows ? found->row_step : w->row_length * array.size);
+  return found->by_rows ? found->row_step : w->row_length * array.size;
+}
+
+static inline char *row_of(const lw_walker *w, lw_place array, ptrdiff_t row) {
+  return w->views[array.slot].first + row * row_step_of(w, array);
 }
 
 static void run_row_form(const lw_walker *w, const lw_step *step) {
@@ -219,6 +223,34 @@ static __attribute__((noinline)) void run_generated(lw_walker *w, const lw_step 
   }
 }
 
+// A short row takes only a few cycles, so with the usual few arrays all stays in registers.
+static inline void run_short_rows(const lw_walker *w, const lw_step *step, int inputs,
+                                  lw_args *args) {
+  const lw_kernel_fn run = step->kernel->run;
+  const size_t n = w->row_length;
+  const ptrdiff_t first = row_step_of(w, step->arrays[0]), last = row_step_of(w, step->arrays[1]);
+  const ptrdiff_t output = row_step_of(w, step->arrays[inputs]);
+  for (ptrdiff_t rows = w->rows; rows > 0; rows--) {
+    run(n, args);
+    args->input[0] = (const char *)args->input[0] + first;
+    if (inputs == 2) args->input[1] = (const char *)args->input[1] + last;
+    args->output[0] = (char *)args->output[0] + output;
+  }
+}
+
+static __attribute__((noinline)) void run_by_rows(const lw_walker *w, const lw_step *step,
+                                                  lw_args *args) {
+  const lw_place *inputs = step->arrays, *outputs = inputs + step->inputs;
+  if (step->inputs <= 2 && step->outputs == 1 && w->row_length * outputs->size < ALIGNED_RUN_BYTES) {
+    return step->inputs == 1 ? run_short_rows(w, step, 1, args) : run_short_rows(w, step, 2, args);
+  }
+  for (ptrdiff_t row = 0; row < w->rows; row++) {
+    for (int k = 0; k < step->inputs; k++) args->input[k] = row_of(w, inputs[k], row);
+    for (int k = 0; k < step->outputs; k++) args->output[k] = row_of(w, outputs[k], row);
+    call_step(step, w->row_length, args);
+  }
+}
+
 static inline __attribute__((always_inline)) void run_step(lw_walker *w, const lw_step *step) {
   if (step->generated) {
     run_generated(w, step);
@@ -244,11 +276,7 @@ static inline __attribute__((always_inline)) void run_step(lw_walker *w, const l
   } else if (w->tiling && w->tiling->form) {
     run_row_form(w, step);
   } else {
-    for (ptrdiff_t row = 0; row < w->rows; row++) {
-      for (int k = 0; k < step->inputs; k++) args.input[k] = row_of(w, inputs[k], row);
-      for (int k = 0; k < step->outputs; k++) args.output[k] = row_of(w, outputs[k], row);
-      call_step(step, w->row_length, &args);
-    }
+    run_by_rows(w, step, &args);
   }
 }
 
