@@ -103,8 +103,10 @@ cdef int run_rows(Call *call, Plan plan, Binding *binding, c.lw_normalisation *j
     if work < c.LW_PARALLEL_WORK:
         done = c.lw_normalise(job, work)
     else:
+        watch_signals()
         with nogil:
             done = c.lw_normalise(job, work)
+        end_watch()
     if not done:
         raise MemoryError(NO_SCRATCH)
     return 0

@@ -86,8 +86,10 @@ cdef inline int run_program(c.lw_program *program) except -1:
     if work < c.LW_PARALLEL_WORK:
         done = c.lw_run(program, work)
     else:
+        watch_signals()
         with nogil:
             done = c.lw_run(program, work)
+        end_watch()
     if not done:
         raise MemoryError(NO_SCRATCH)
     return 0
@@ -270,8 +272,12 @@ cdef int run_roll(c.lw_roll *roll, const c.lw_line_shifts *shifts, int variant,
     if work < c.LW_PARALLEL_WORK:
         done = rolled(roll, shifts, work)
     else:
+        # Stopped halfway, a roll in place would have lost elements.
+        if roll.source != roll.target:
+            watch_signals()
         with nogil:
             done = rolled(roll, shifts, work)
+        end_watch()
     if not done:
         raise MemoryError(NO_SCRATCH)
     return 0
@@ -283,8 +289,10 @@ cdef int run_reduction(c.lw_reduction *reduction, c.lw_program *program) except 
     if work < c.LW_PARALLEL_WORK:
         done = c.lw_reduce(reduction, program, work)
     else:
+        watch_signals()
         with nogil:
             done = c.lw_reduce(reduction, program, work)
+        end_watch()
     if not done:
         raise MemoryError(NO_SCRATCH)
     return 0

@@ -319,5 +319,5 @@ __attribute__((constructor)) static void set_up(void) {
   make_alone(&cache.by_age);
   for (int i = 0; i < CLASSES; i++) make_alone(&cache.freed[i]);
   lw_init_timed_condition(&cache.changed);
-  lw_around_fork(before_fork, after_fork);
+  lw_around_fork(before_fork, after_fork, after_fork);
 }

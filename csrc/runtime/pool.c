@@ -8,14 +8,19 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 
+#include "scratch.h"
 #include "sharing.h"
 #include "system.h"
 
 enum {
   WORK_PER_THREAD = LW_PARALLEL_WORK / 2,
   WORK_PER_CHUNK = 256 << 10,
+  // A job on one thread is cut only so that it can be stopped.
+  WORK_PER_LONE_CHUNK = 4 << 20,
   SPIN_NANOSECONDS = 100000,
+  WATCH_NANOSECONDS = 100000000,
 };
 
 // The state word: the job's number, the threads it wants (none once it is closed), and the workers
@@ -42,7 +47,14 @@ typedef struct {
   atomic_bool asleep;
 } worker;
 
+typedef struct {
+  bool (*wants_stop)(void);
+  uint64_t due;
+  bool is_stopped, owns_pool;
+} watch;
+
 static atomic_int thread_limit;
+static _Thread_local watch own_watch;
 static _Thread_local bool is_serial;
 static _Thread_local lw_history history;
 
@@ -57,6 +69,7 @@ static struct {
   // Held by the one caller whose job runs; it guards the count of workers.
   _Alignas(128) pthread_mutex_t owner;
   int started;
+  const watch *paused;  // of a caller who has let go of `owner` in the middle of a job
 
   pthread_mutex_t sleep_lock;
   pthread_cond_t drained;
@@ -86,7 +99,45 @@ static void signal_sleeper(pthread_cond_t *condition) {
   pthread_cond_signal(condition);
 }
 
+void lw_begin_watch(bool (*wants_stop)(void)) {
+  own_watch = (watch){wants_stop, lw_now() + WATCH_NANOSECONDS, false, false};
+}
+
+bool lw_end_watch(void) {
+  const bool is_stopped = own_watch.is_stopped;
+  own_watch = (watch){0};
+  return is_stopped;
+}
+
+// The question may wait for a thread that is about to fork, and so `owner` cannot be held.
+static __attribute__((noinline)) void ask_to_stop(void) {
+  watch outer = own_watch;
+  own_watch = (watch){0};
+  if (outer.owns_pool) {
+    pool.paused = &own_watch;
+    pthread_mutex_unlock(&pool.owner);
+  }
+  char *scratch = lw_exchange_scratch(NULL);
+  outer.is_stopped = outer.wants_stop();
+  free(lw_exchange_scratch(scratch));
+  if (outer.owns_pool) {
+    pthread_mutex_lock(&pool.owner);
+    pool.paused = NULL;
+  }
+  outer.due = lw_now() + WATCH_NANOSECONDS;
+  own_watch = outer;
+}
+
+bool lw_is_stopped(void) {
+  if (own_watch.wants_stop && !own_watch.is_stopped && lw_now() >= own_watch.due) ask_to_stop();
+  return own_watch.is_stopped;
+}
+
 bool lw_take(lw_queue *queue, size_t *begin, size_t *end) {
+  if (lw_is_stopped()) {
+    for (int i = 0; i < queue->count; i++) queue->shares[i].next = queue->shares[i].end;
+    return false;
+  }
   for (; queue->left > 0; queue->left--, queue->current = (queue->current + 1) % queue->count) {
     share *from = &queue->shares[queue->current];
     const size_t next = atomic_load_explicit(&from->next, memory_order_relaxed);
@@ -161,8 +212,14 @@ static void before_fork(void) {
 
 static void after_fork(void) { pthread_mutex_unlock(&pool.owner); }
 
+// Another thread's job will never be resumed here.
+static void in_child(void) {
+  if (pool.paused != &own_watch) pool.paused = NULL, pool.state = JOB(pool.state) << 32;
+  after_fork();
+}
+
 __attribute__((constructor)) static void watch_forks(void) {
-  lw_around_fork(before_fork, after_fork);
+  lw_around_fork(before_fork, after_fork, in_child);
 }
 
 // Returns how many threads there are, up to the number wanted.
@@ -206,18 +263,25 @@ static void run_job(lw_task task, void *context, size_t count, size_t work, int 
   close_job();
 }
 
+static bool claim_pool(void) {
+  if (pthread_mutex_trylock(&pool.owner) != 0) return false;
+  if (!pool.paused) return own_watch.owns_pool = true;
+  pthread_mutex_unlock(&pool.owner);
+  return false;
+}
+
 void lw_parallel(lw_task task, void *context, size_t count, size_t work) {
   size_t threads = work / WORK_PER_THREAD;
   if (threads > count) threads = count;
   if (threads > (size_t)thread_limit) threads = thread_limit;
   const bool may_share = threads > 1 && !is_serial;
-  if (may_share && lw_begin_job(&history, count, work, threads, lw_now()) &&
-      pthread_mutex_trylock(&pool.owner) == 0) {
+  if (may_share && lw_begin_job(&history, count, work, threads, lw_now()) && claim_pool()) {
     run_job(task, context, count, work, start_workers((int)threads));
+    own_watch.owns_pool = false;
     pthread_mutex_unlock(&pool.owner);
   } else {
     share all = {.end = count};
-    task(context, &(lw_queue){&all, count, 1, 0, 1});
+    task(context, &(lw_queue){&all, count / (work / WORK_PER_LONE_CHUNK + 1) + 1, 1, 0, 1});
   }
   if (may_share) lw_end_job(&history, lw_now());
 }

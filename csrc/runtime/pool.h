@@ -22,6 +22,15 @@ void lw_parallel(lw_task task, void *context, size_t count, size_t work);
 
 bool lw_take(lw_queue *queue, size_t *begin, size_t *end);
 
+// Until lw_end_watch, this thread calls `wants_stop` several times a second, between the items of
+// its jobs. That may run jobs of its own, and fork. Once it has returned true, the jobs hand out no
+// more items, and lw_end_watch returns true.
+void lw_begin_watch(bool (*wants_stop)(void));
+bool lw_end_watch(void);
+
+// The same look that lw_take has, for a long loop outside a job and for what follows a job.
+bool lw_is_stopped(void);
+
 // The limit on threads, the caller's included: 1 to LW_MAX_THREADS, or 0 until it is set.
 void lw_set_threads(int count);
 // Exported, since threadpoolctl knows a library by a symbol.

@@ -20,3 +20,9 @@ char *lw_scratch(void) {
   free(memory);
   return NULL;
 }
+
+char *lw_exchange_scratch(char *memory) {
+  char *before = has_key ? pthread_getspecific(key) : NULL;
+  if (before != memory) pthread_setspecific(key, memory);
+  return before;
+}

@@ -9,3 +9,6 @@ enum {
 
 // LW_SCRATCH_BYTES on a cache line's boundary, or NULL when memory has run out.
 char *lw_scratch(void);
+
+// Gives the thread this scratch memory, or with NULL none so far. Returns what it had.
+char *lw_exchange_scratch(char *memory);

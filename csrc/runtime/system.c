@@ -24,8 +24,8 @@ bool lw_start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
   return started;
 }
 
-void lw_around_fork(void (*before)(void), void (*after)(void)) {
-  pthread_atfork(before, after, after);
+void lw_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+  pthread_atfork(before, in_parent, in_child);
 }
 
 void lw_init_timed_condition(pthread_cond_t *condition) {

@@ -12,8 +12,8 @@ uint64_t lw_now(void);
 // Starts a thread that leaves signals to the program's own. False if the system refuses.
 bool lw_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
-// Has `before` called ahead of every fork, and `after` on both sides of it.
-void lw_around_fork(void (*before)(void), void (*after)(void));
+// Has `before` called ahead of every fork, and the others after it.
+void lw_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 
 // A condition for lw_wait_until, which returns false once lw_now has passed the deadline.
 void lw_init_timed_condition(pthread_cond_t *condition);

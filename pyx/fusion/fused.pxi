@@ -37,19 +37,26 @@ cpdef object call_traced(function, tuple args, dict keywords, list log):
         keywords = {name: as_argument(trace, given, containers) for name, given in keywords.items()}
     result = None
     cdef c.lw_flags flags = c.lw_read_flags()
+    cdef bint has_raised = False
     try:
         result = function(*lazy_args, **keywords) if keywords else function(*lazy_args)
+    except BaseException as error:
+        has_raised = True
+        trace.is_abandoned |= isinstance(error, KeyboardInterrupt)
+        raise
     finally:
         try:
-            evaluate_all(trace)
+            if not (has_raised and trace.is_abandoned):
+                evaluate_all(trace)
         finally:
             c.lw_restore_flags(flags)
             trace.is_closed = True
             trace.arguments.clear()
             lazy_args = keywords = given = None
-            result = without_lazies(trace, result)
-            if containers or trace.lazy_count > 0:
-                result = hooks.cleaned(trace, result, args, containers)
+            if not trace.is_abandoned:
+                result = without_lazies(trace, result)
+                if containers or trace.lazy_count > 0:
+                    result = hooks.cleaned(trace, result, args, containers)
     return result
 
 

@@ -36,6 +36,7 @@ cdef class Trace:
     cdef Py_ssize_t lazy_count
     cdef int variant
     cdef bint is_closed
+    cdef bint is_abandoned  # after an interruption, so that no update is made twice
     cdef bint reads_volatile  # the newest node reads memory that could change unseen
     cdef unsigned long busy  # the thread that is computing, or 0
 
@@ -87,6 +88,8 @@ cdef int evaluate_stores(Trace trace) except -1:
 
 
 cdef int evaluate_wanted(Trace trace) except -1:
+    if trace.is_abandoned:
+        raise RuntimeError("the fused function was interrupted before it had computed this")
     wait_for_turn(trace)
     cdef unsigned long busy_before = trace.busy
     cdef Shape shape, last = None
@@ -127,6 +130,9 @@ cdef int evaluate_shape(Trace trace, Shape shape) except -1:
         for index in range(chosen.store_count, chosen.outputs.count):
             node = <Node>chosen.outputs.items[index]
             trace.pinned_bytes += shape.size * array_item_size(<PyArray *>node.array)
+    except BaseException as error:
+        trace.is_abandoned = not isinstance(error, MemoryError)
+        raise
     finally:
         end_call(&call)
     if chosen.store_count > 0:

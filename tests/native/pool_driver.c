@@ -3,6 +3,7 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -100,6 +101,30 @@ static void both_sides_of_a_fork(void) {
   CHECK(waitpid(child, &status, 0) == child && status == 0);
 }
 
+static int questions;
+
+// As a signal handler might, it runs a job and forks.
+static bool stop_at_second_question(void) {
+  run_job(ITEMS, MUCH_WORK, false);
+  const pid_t child = fork();
+  if (child == 0) _exit(0);
+  CHECK(waitpid(child, NULL, 0) == child);
+  return ++questions == 2;
+}
+
+// Only the caller takes items, and would need days for them.
+static void crawl(void *context, lw_queue *queue) {
+  if (!pthread_equal(pthread_self(), *(pthread_t *)context)) return;
+  for (size_t begin, end; lw_take(queue, &begin, &end);) usleep(1000);
+}
+
+static void a_job_that_is_stopped(void) {
+  lw_begin_watch(stop_at_second_question);
+  lw_parallel(crawl, &(pthread_t){pthread_self()}, 1 << 30, SIZE_MAX);
+  CHECK(lw_end_watch() && questions == 2);
+  run_until_workers_help();
+}
+
 int main(void) {
   lw_set_threads(THREADS);
   run_until_workers_help();
@@ -107,6 +132,7 @@ int main(void) {
   run_until_learnt(true);
   run_until_learnt(false);
   two_callers_and_a_changing_limit();
+  a_job_that_is_stopped();
   for (int i = 0; i < 3; i++) both_sides_of_a_fork();
   printf("workers took %ld chunks\n", chunks_by_workers);
 }
