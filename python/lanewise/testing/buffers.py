@@ -29,7 +29,9 @@ class GuardedBuffer:
         self.middle = self.begin + _PAGE
         self.end = self.middle + (capacity // _PAGE + 2) * _PAGE
         self._memory = mmap.mmap(-1, self.end + _PAGE, flags=mmap.MAP_PRIVATE)
-        address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+        # Arrays on the mmap itself would be slow to check: two mappings may be of one file.
+        self._bytes = (ctypes.c_char * len(self._memory)).from_buffer(self._memory)
+        address = ctypes.addressof(self._bytes)
         for offset in (0, self.end):
             if _mprotect(address + offset, _PAGE, _PROT_NONE):
                 raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
@@ -42,7 +44,7 @@ class GuardedBuffer:
         self._after = self._guard[: self.end - self._stop]
         self._guarded = slice(start - len(self._before), self._stop + len(self._after))
         self._memory[self._guarded] = self._before + data + self._after
-        return np.frombuffer(self._memory, dtype, len(data) // dtype.itemsize, start)
+        return np.frombuffer(self._bytes, dtype, len(data) // dtype.itemsize, start)
 
     def holds(self, data: bytes) -> bool:
         """Whether the array has these bytes, and the guards are intact."""
