@@ -126,7 +126,7 @@ static void merge_span(passes *p, lw_row_step step, size_t span, void *totals) {
 
 static void pass_alone(lw_row_buffers *b, passes *p, lw_row_step step) {
   pass_over_span(b, p, &p->tile, step, 0);
-  for (size_t span = 1; span < span_count(b->layout) && !lw_is_stopped(); span++) {
+  for (size_t span = 1; span < span_count(b->layout) && !lw_is_stopped_at(span); span++) {
     lw_row_tile own = p->tile;
     own.totals = b->room->span_totals;
     pass_over_span(b, p, &own, step, span);

@@ -31,6 +31,9 @@ bool lw_end_watch(void);
 // The same look that lw_take has, for a long loop outside a job and for what follows a job.
 bool lw_is_stopped(void);
 
+// For a loop whose turns are too short to look in each. It is never stopped in its first.
+static inline bool lw_is_stopped_at(size_t turn) { return turn % 32 == 31 && lw_is_stopped(); }
+
 // The limit on threads, the caller's included: 1 to LW_MAX_THREADS, or 0 until it is set.
 void lw_set_threads(int count);
 // Exported, since threadpoolctl knows a library by a symbol.

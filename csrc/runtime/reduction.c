@@ -97,7 +97,9 @@ bool lw_reduce(lw_reduction *reduction, lw_program *program, size_t work) {
   if (threads > 1 && job.shared_work == 0) {
     lw_parallel(share_groups, &(shared_groups){&reducer, pthread_self()}, groups, work);
   } else {
-    for (size_t group = 0; group < groups; group++) reduce_group(&reducer, group);
+    for (size_t group = 0; group < groups && !lw_is_stopped_at(group); group++) {
+      reduce_group(&reducer, group);
+    }
   }
   lw_end_walk(&reducer.walker);
   return true;

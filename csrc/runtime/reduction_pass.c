@@ -350,8 +350,12 @@ void lw_run_pass(lw_reducer *reducer, const lw_pass *pass) {
                           job->layout.boxes};
     lw_parallel(share_boxes, &shared, job->layout.boxes, job->shared_work);
     pthread_mutex_destroy(&shared.lock);
-    return;
+    if (in.has_totals || !lw_is_stopped()) return;
   }
-  for (size_t box = 0; box < job->layout.boxes && !is_settled(&in); box++) take_box(&in, box);
+  // A pass that is stopped still leaves totals, of some of the elements.
+  for (size_t box = 0; box < job->layout.boxes && !is_settled(&in); box++) {
+    if (lw_is_stopped_at(box)) break;
+    take_box(&in, box);
+  }
   unfold(&in);
 }

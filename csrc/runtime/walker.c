@@ -241,7 +241,8 @@ static inline void run_short_rows(const lw_walker *w, const lw_step *step, int i
 static __attribute__((noinline)) void run_by_rows(const lw_walker *w, const lw_step *step,
                                                   lw_args *args) {
   const lw_place *inputs = step->arrays, *outputs = inputs + step->inputs;
-  if (step->inputs <= 2 && step->outputs == 1 && w->row_length * outputs->size < ALIGNED_RUN_BYTES) {
+  if (step->inputs <= 2 && step->outputs == 1 &&
+      w->row_length * outputs->size < ALIGNED_RUN_BYTES) {
     return step->inputs == 1 ? run_short_rows(w, step, 1, args) : run_short_rows(w, step, 2, args);
   }
   for (ptrdiff_t row = 0; row < w->rows; row++) {
