@@ -16,6 +16,10 @@ LANEWISE_BUILD_VARIANTS=neon,avx2,sse4 build_foreign "$OTHER" "$OTHER-linux-gnu-
 "$OTHER_ROOT/python" -m lanewise info
 python .ci/same_bits.py record "$WORK/results.pickle"
 "$OTHER_ROOT/python" .ci/same_bits.py compare "$WORK/results.pickle"
+# `lanewise run` would start the foreign interpreter without qemu.
+digest=$(python -m lanewise run .ci/patched_digest.py)
+"$OTHER_ROOT/python" -c "import lanewise, runpy; lanewise.patch_numpy()
+runpy.run_path('.ci/patched_digest.py')" "$digest"
 "$OTHER_ROOT/python" -m pytest --quiet -n auto -k "not scalar" \
   tests/kernels/test_kernels.py tests/math/test_same_bits.py tests/api/test_known_faults.py \
   tests/jit/test_operations.py tests/jit/test_plans.py

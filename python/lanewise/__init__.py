@@ -25,6 +25,8 @@ from lanewise._interop import threadpoolctl as _threadpoolctl
 from lanewise._kernels import kernels as kernels
 from lanewise._memory import get_cache_limit as get_cache_limit
 from lanewise._memory import set_cache_limit as set_cache_limit
+from lanewise._patching import patch_numpy as patch_numpy
+from lanewise._patching import restore_numpy as restore_numpy
 from lanewise._threads import get_num_threads as get_num_threads
 from lanewise._threads import set_num_threads as set_num_threads
 

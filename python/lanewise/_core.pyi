@@ -3,6 +3,8 @@ from contextvars import ContextVar
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
+
 from lanewise._dtypes import Type
 from lanewise._operation import Operation
 
@@ -127,3 +129,18 @@ class Normalisation(Function):
         interop: Any,
         promote: Callable[[list[Type]], Type],
     ) -> None: ...
+
+class UfuncLoop:
+    ufunc: np.ufunc
+    dtypes: tuple[np.dtype[Any], ...]
+    was_called: bool
+    def __init__(self, ufunc: np.ufunc, dtypes: tuple[np.dtype[Any], ...]) -> None: ...
+    def compute_with(
+        self, variant: int, plan: CallPlan, with_constant: CallPlan | None
+    ) -> None: ...
+
+def install_loops(loops: list[UfuncLoop], variant: int) -> None: ...
+def withdraw_loops(loops: list[UfuncLoop]) -> None: ...
+def install_allocator() -> None: ...
+def start_borrowing() -> bool: ...
+def withdraw_allocator() -> None: ...

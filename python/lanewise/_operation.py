@@ -41,6 +41,8 @@ class Operation:
         Whether `dtype` is by default that of `out`.
     can_fault
         Whether some integers make it warn or raise. Its formula then gets `where` too.
+    is_approximate
+        Whether its float results are only within an error bound, and so not those of its peers.
     on_complex
         Takes over a call whose first operand is complex: ``on_complex(x, **options)``.
     along_axis
@@ -58,5 +60,6 @@ class Operation:
     synonyms: Mapping[str, str] = field(default_factory=dict)
     dtype_from_out: bool = False
     can_fault: bool = False
+    is_approximate: bool = False
     on_complex: Callable[..., Any] | None = None
     along_axis: Callable[..., Any] | None = None

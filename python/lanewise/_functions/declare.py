@@ -49,4 +49,5 @@ def elementwise(rule: Rule, formula: Callable[..., Any], **fields: Any) -> Decor
         kind = _core.Fold if operation.kind is Kind.FOLD else _core.Elementwise
         return kind(declaration, operation, interop, partial(lower, operation))
 
+    fields.setdefault("is_approximate", getattr(formula, "is_approximate", False))
     return declare(compiled, rule=rule, formula=formula, **fields)

@@ -86,7 +86,7 @@ def reciprocal(
     """
 
 
-@elementwise(bools_as_int8, division.power, can_fault=True)
+@elementwise(bools_as_int8, division.power, can_fault=True, is_approximate=True)
 def power(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lanewise._functions.annotations import Array, DType, OutPair, Pair, Result
 from lanewise._functions.declare import elementwise
-from lanewise._planner.formulas.math import Math
+from lanewise._planner.formulas.math import Exact, Math
 from lanewise._planner.promotion import (
     float_and_integer,
     floats,
@@ -226,7 +226,7 @@ def rootn(
     """
 
 
-@elementwise(floats, Math("sqrt"))
+@elementwise(floats, Exact("sqrt"))
 def sqrt(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the square root, correctly rounded.
 

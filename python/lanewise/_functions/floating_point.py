@@ -5,7 +5,7 @@ from __future__ import annotations
 from lanewise._functions.annotations import Array, DType, OutPair, Pair, Result, Scalar
 from lanewise._functions.declare import elementwise
 from lanewise._planner.formulas import arithmetic, rounding
-from lanewise._planner.formulas.math import FloatsOr, Math
+from lanewise._planner.formulas.math import Exact, FloatsOr
 from lanewise._planner.formulas.signs import unchanged
 from lanewise._planner.promotion import (
     any_type,
@@ -49,7 +49,7 @@ def trunc(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array =
     """
 
 
-@elementwise(floats, Math("rint"))
+@elementwise(floats, Exact("rint"))
 def rint(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `x` rounded to nearest, with ties to even.
 
@@ -85,7 +85,7 @@ def round(
     """
 
 
-@elementwise(floats, Math("round_away"))
+@elementwise(floats, Exact("round_away"))
 def round_away(
     x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -98,7 +98,7 @@ def round_away(
     """
 
 
-@elementwise(floats, Math("fract"), nout=2)
+@elementwise(floats, Exact("fract"), nout=2)
 def fract(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None) -> Pair:
     """Return ``(x - floor(x), floor(x))``, with the fraction kept below 1.
 
@@ -109,7 +109,7 @@ def fract(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair
     """
 
 
-@elementwise(floats, Math("modf"), nout=2)
+@elementwise(floats, Exact("modf"), nout=2)
 def modf(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None) -> Pair:
     """Return the fraction and the whole part, both with the sign of `x`.
 
@@ -120,7 +120,7 @@ def modf(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair 
     """
 
 
-@elementwise(floats, Math("remainder_ieee"))
+@elementwise(floats, Exact("remainder_ieee"))
 def remainder_ieee(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -133,7 +133,7 @@ def remainder_ieee(
     """
 
 
-@elementwise(floats, Math("remquo"), nout=2)
+@elementwise(floats, Exact("remquo"), nout=2)
 def remquo(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None
 ) -> Pair:
@@ -146,7 +146,7 @@ def remquo(
     """
 
 
-@elementwise(floats, Math("fabs"))
+@elementwise(floats, Exact("fabs"))
 def fabs(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the magnitude.
 
@@ -157,7 +157,7 @@ def fabs(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     """
 
 
-@elementwise(floats, Math("copysign"))
+@elementwise(floats, Exact("copysign"))
 def copysign(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -170,7 +170,7 @@ def copysign(
     """
 
 
-@elementwise(floats, Math("fdim"))
+@elementwise(floats, Exact("fdim"))
 def fdim(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -183,7 +183,7 @@ def fdim(
     """
 
 
-@elementwise(floats, Math("fma"))
+@elementwise(floats, Exact("fma"))
 def fma(
     x: Array, y: Array, z: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -222,7 +222,7 @@ def fmax(
     """
 
 
-@elementwise(floats, Math("minmag"))
+@elementwise(floats, Exact("minmag"))
 def minmag(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -235,7 +235,7 @@ def minmag(
     """
 
 
-@elementwise(floats, Math("maxmag"))
+@elementwise(floats, Exact("maxmag"))
 def maxmag(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -248,7 +248,7 @@ def maxmag(
     """
 
 
-@elementwise(floats, Math("frexp"), nout=2)
+@elementwise(floats, Exact("frexp"), nout=2)
 def frexp(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair = None) -> Pair:
     """Return a mantissa of magnitude in [0.5, 1), and the int32 power of 2 that makes it `x`.
 
@@ -259,7 +259,7 @@ def frexp(x: Array, /, *, dtype: DType = None, where: Array = True, out: OutPair
     """
 
 
-@elementwise(float_and_integer, Math("ldexp"))
+@elementwise(float_and_integer, Exact("ldexp"))
 def ldexp(
     x: Array, n: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -272,7 +272,7 @@ def ldexp(
     """
 
 
-@elementwise(floats, Math("logb"))
+@elementwise(floats, Exact("logb"))
 def logb(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``floor(log2(abs(x)))``, exactly.
 
@@ -283,7 +283,7 @@ def logb(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = 
     """
 
 
-@elementwise(floats, Math("ilogb"))
+@elementwise(floats, Exact("ilogb"))
 def ilogb(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return `logb` as int32: the least int32 for 0, the greatest for infinities and NaN.
 
@@ -294,7 +294,7 @@ def ilogb(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array =
     """
 
 
-@elementwise(floats, Math("nextafter"))
+@elementwise(floats, Exact("nextafter"))
 def nextafter(
     x: Array, y: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:
@@ -307,7 +307,7 @@ def nextafter(
     """
 
 
-@elementwise(chosen_float, Math("make_nan"))
+@elementwise(chosen_float, Exact("make_nan"))
 def make_nan(
     code: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:

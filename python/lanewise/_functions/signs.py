@@ -8,7 +8,7 @@ from lanewise._functions.annotations import Array, DType, Result
 from lanewise._functions.declare import elementwise
 from lanewise._functions.exponential import hypot
 from lanewise._planner.formulas import signs
-from lanewise._planner.formulas.math import Math
+from lanewise._planner.formulas.math import Exact
 from lanewise._planner.promotion import any_type, bools_as_int8, numbers, smallest_float
 
 
@@ -94,7 +94,7 @@ def square(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array 
     """
 
 
-@elementwise(smallest_float, Math("heaviside"))
+@elementwise(smallest_float, Exact("heaviside"))
 def heaviside(
     x: Array, at_zero: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None
 ) -> Result:

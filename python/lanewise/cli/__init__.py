@@ -13,9 +13,19 @@ import lanewise
 COMMANDS = {
     "info": "show the CPU's features, the variants and the one chosen",
     "bench": "time functions beside NumPy",
+    "run": "run a Python program with NumPy patched",
     "conform": "measure the error of math functions and judge it",
 }
 USAGE_ERROR = 2
+EXPLAINED_ERRORS = (
+    ValueError,
+    TypeError,
+    OSError,
+    ImportError,
+    MemoryError,
+    OverflowError,
+    RuntimeError,
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,7 +42,11 @@ def _run(argv: Sequence[str] | None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=module.run)
         module.add_arguments(command)
-    args = parser.parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    # argparse cannot pass on every word as it is.
+    is_program = words[:1] == ["run"] and words[1:2] not in (["-h"], ["--help"])
+    args = parser.parse_args(words[:1] if is_program else words)
+    args.program = words[1:]
     status: int = args.run(args)
     sys.stdout.flush()
     return status
@@ -48,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt:
         message, status = "interrupted", 128 + signal.SIGINT
-    except (ValueError, TypeError, OSError, ImportError, MemoryError, OverflowError) as error:
+    except EXPLAINED_ERRORS as error:
         message, status = str(error) or type(error).__name__, USAGE_ERROR
     # Only now are the command's frames gone, and with them its progress line.
     print("lanewise:", *message.split(), file=sys.stderr)

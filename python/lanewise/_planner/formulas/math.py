@@ -16,6 +16,8 @@ _KEEP_PARITY = Kernels("exponent_i64")
 class Math:
     """The 16-bit floats go through float32, unless they have a kernel of their own."""
 
+    is_approximate = True
+
     def __init__(self, name: str) -> None:
         self.kernels = Kernels(name)
 
@@ -34,7 +36,13 @@ class Math:
         return results if len(results) > 1 else results[0]
 
 
-class FloatsOr(Math):
+class Exact(Math):
+    """Its results are exact or correctly rounded."""
+
+    is_approximate = False
+
+
+class FloatsOr(Exact):
     """With another formula for integers and bools."""
 
     def __init__(self, name: str, of_integers: Callable[..., Value]) -> None:

@@ -1,0 +1,166 @@
+# Putting the loops of csrc/runtime/ufunc.h into ufuncs, and the cache of memory before NumPy's
+# allocator. lanewise._patching decides which, and when.
+from cpython.pycapsule cimport PyCapsule_GetPointer, PyCapsule_SetPointer
+from libc.string cimport memcpy
+
+
+cdef extern from "runtime/ufunc.h":
+    enum:
+        LW_MAX_UFUNC_LOOPS, LW_MAX_UFUNC_ARRAYS, LW_MAX_UFUNC_TEMPORARIES
+
+    ctypedef void (*lw_ufunc_fn)(char **, const intptr_t *, const intptr_t *, void *) noexcept
+
+    ctypedef struct lw_ufunc_math:
+        const c.lw_plan *plan
+        const c.lw_plan *with_constant
+        c.lw_kernel_fn to_constant, copy, screen
+
+    ctypedef struct lw_ufunc_loop:
+        lw_ufunc_fn original
+        const lw_ufunc_math *math
+        int inputs, outputs
+        uint8_t sizes[LW_MAX_UFUNC_ARRAYS]
+        bint was_called
+
+    lw_ufunc_loop lw_ufunc_loops[]
+    const lw_ufunc_fn lw_ufunc_functions[]
+
+
+cdef extern from "runtime/borrowed_memory.h":
+    ctypedef struct lw_allocator:
+        pass
+
+    lw_allocator lw_in_front_of(const lw_allocator *)
+    void lw_set_borrowing(bint)
+    bint lw_has_borrowed()
+    bint lw_is_in_use()
+
+
+cdef extern from "numpy/ufuncobject.h":
+    ctypedef struct PyUFuncObject:
+        pass
+
+    ctypedef struct PyDataMem_Handler:
+        char allocator  # only its address is used
+
+    int PyUFunc_ReplaceLoopBySignature(PyUFuncObject *, lw_ufunc_fn, const int *, lw_ufunc_fn *)
+
+
+cdef int loops_made = 0
+
+
+@cython.final
+cdef class UfuncLoop:
+    """UfuncLoop(ufunc, dtypes): our stand-in for the ufunc's loop on these dtypes.
+
+    It shares the original loop among threads, unless it is told to `compute_with` our plans. It is
+    never freed, because a thread may be inside it at any time.
+    """
+    cdef readonly cnp.ufunc ufunc
+    cdef readonly tuple dtypes
+    cdef int signature[LW_MAX_UFUNC_ARRAYS]
+    cdef lw_ufunc_loop *loop
+    cdef lw_ufunc_fn function
+    cdef lw_ufunc_math math[MAX_VARIANTS]
+    cdef list plans
+
+    def __cinit__(self, cnp.ufunc ufunc not None, tuple dtypes not None):
+        global loops_made
+        if not len(dtypes) == ufunc.nargs <= LW_MAX_UFUNC_ARRAYS:
+            raise ValueError(f"dtypes is {dtypes}, expected one for each array of {ufunc}")
+        if loops_made == LW_MAX_UFUNC_LOOPS:
+            raise RuntimeError(f"there are more than {LW_MAX_UFUNC_LOOPS} loops to replace")
+        self.ufunc, self.dtypes, self.plans = ufunc, dtypes, []
+        self.loop, self.function = &lw_ufunc_loops[loops_made], lw_ufunc_functions[loops_made]
+        loops_made += 1
+        self.loop.inputs, self.loop.outputs = ufunc.nin, ufunc.nout
+        for index, dtype in enumerate(dtypes):
+            self.signature[index], self.loop.sizes[index] = dtype.num, dtype.itemsize
+        Py_INCREF(self)
+
+    def compute_with(self, int variant, CallPlan plan not None, CallPlan with_constant):
+        """`with_constant` is the plan for a single second operand. It is used if that is simply its
+        one constant."""
+        cdef lw_ufunc_math *math = &self.math[variant]
+        cdef int size = self.loop.sizes[0], bits = {2: c.LW_I16, 4: c.LW_I32, 8: c.LW_I64}[size]
+        cdef Conversion constant
+        if not takes_operands(plan, self.loop.inputs) or plan.constants:
+            raise ValueError(f"the plan for {self.ufunc} does not take just its operands")
+        self.plans += [plan, with_constant]
+        math.plan = &plan.plan.plan
+        if with_constant is not None and takes_operands(with_constant, 1):
+            if len(with_constant.constants) == 1:
+                math.with_constant = &with_constant.plan.plan
+                constant = with_constant.conversions[0]
+                math.to_constant = casts[variant][constant.type][constant.final_type].run
+        math.copy = movers[variant].copy[{2: 1, 4: 2, 8: 3}[size]]
+        math.screen = listed("screen", variant, bits).run
+
+    @property
+    def was_called(self):
+        return self.loop.was_called
+
+    cdef int swap_in(self, lw_ufunc_fn function, lw_ufunc_fn *replaced) except -1:
+        cdef PyUFuncObject *ufunc = <PyUFuncObject *>self.ufunc
+        if PyUFunc_ReplaceLoopBySignature(ufunc, function, self.signature, replaced) < 0:
+            raise RuntimeError(f"NumPy refuses to replace a loop of {self.ufunc.__name__}")
+        return 0
+
+
+cdef bint takes_operands(CallPlan plan, size_t count) except -1:
+    """Whether its inputs are the first `count` arguments, and it fits in a ufunc's loop."""
+    if plan.plan is None or plan.plan.plan.temporaries > LW_MAX_UFUNC_TEMPORARIES:
+        return False
+    return [plan.sources[index] for index in range(plan.source_count)] == list(range(count))
+
+
+def install_loops(list loops, int variant):
+    cdef UfuncLoop each
+    cdef lw_ufunc_fn replaced
+    for each in loops:
+        if each.math[variant].plan != NULL:
+            each.loop.math = &each.math[variant]
+        each.swap_in(each.function, &replaced)
+        if replaced != each.function:
+            each.loop.original = replaced
+
+
+def withdraw_loops(list loops):
+    cdef UfuncLoop each
+    cdef lw_ufunc_fn replaced
+    for each in loops:
+        if each.loop.original != NULL:
+            each.swap_in(each.loop.original, &replaced)
+
+
+# A handler that is set for a context would not reach other threads. So NumPy's default handler,
+# which they all start with, is pointed at a copy of itself with our allocator in front.
+cdef PyDataMem_Handler *numpys_handler = NULL
+cdef PyDataMem_Handler handler_in_front
+
+
+def install_allocator():
+    """It borrows nothing until it is told to."""
+    global numpys_handler, handler_in_front
+    cdef lw_allocator in_front
+    if numpys_handler == NULL:
+        numpys_handler = <PyDataMem_Handler *>PyCapsule_GetPointer(
+            <object>PyDataMem_DefaultHandler, "mem_handler"
+        )
+        handler_in_front = numpys_handler[0]
+        in_front = lw_in_front_of(<lw_allocator *>&numpys_handler.allocator)
+        memcpy(&handler_in_front.allocator, &in_front, sizeof(lw_allocator))
+    PyCapsule_SetPointer(<object>PyDataMem_DefaultHandler, &handler_in_front)
+
+
+def start_borrowing():
+    """Only once NumPy is seen to free and resize through us. Returns whether it has been."""
+    lw_set_borrowing(lw_is_in_use())
+    return lw_is_in_use()
+
+
+def withdraw_allocator():
+    """While arrays have memory from the cache, it stays in place to take that back."""
+    lw_set_borrowing(False)
+    if numpys_handler != NULL and not lw_has_borrowed():
+        PyCapsule_SetPointer(<object>PyDataMem_DefaultHandler, numpys_handler)
