@@ -1,3 +1,4 @@
+import re
 import zlib
 
 import lanewise as lw
@@ -12,10 +13,9 @@ def pytest_addoption(parser):
 
 @pytest.fixture
 def rng(request):
-    """A generator seeded by the test's name and --seed."""
-    return np.random.default_rng(
-        [request.config.getoption("seed"), zlib.crc32(request.node.name.encode())]
-    )
+    """A generator seeded by --seed and the test's name, the same whatever the variant."""
+    name = re.sub("|".join(lw.variants()), "", request.node.name)
+    return np.random.default_rng([request.config.getoption("seed"), zlib.crc32(name.encode())])
 
 
 @pytest.fixture

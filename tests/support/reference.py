@@ -41,6 +41,8 @@ def clamped(x, clamp):
 @np.errstate(all="ignore")
 def arithmetic(name, a, b, clamp=None):
     dtype = result_type(a, b)
+    # ml_dtypes would convert a bool's byte, whatever it is.
+    a, b = (x.view(np.uint8) != 0 if getattr(x, "dtype", None) == np.bool else x for x in (a, b))
     if name == "divide" and dtype.kind in "bui":
         dtype = np.dtype(np.float64)
     if clamp is None or dtype.kind not in "ui":

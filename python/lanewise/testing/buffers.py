@@ -3,6 +3,7 @@
 import ctypes
 import mmap
 import os
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class GuardedBuffer:
         self.end = self.middle + (capacity // _PAGE + 2) * _PAGE
         self._memory = mmap.mmap(-1, self.end + _PAGE, flags=mmap.MAP_PRIVATE)
         # Arrays on the mmap itself would be slow to check: two mappings may be of one file.
-        self._bytes = (ctypes.c_char * len(self._memory)).from_buffer(self._memory)
+        self._bytes: Any = (ctypes.c_char * len(self._memory)).from_buffer(self._memory)
         address = ctypes.addressof(self._bytes)
         for offset in (0, self.end):
             if _mprotect(address + offset, _PAGE, _PROT_NONE):
