@@ -63,17 +63,52 @@ INLINE extremes extremes_along(const char *x, size_t n) {
   return joined(joined(found[0], found[1]), joined(found[2], found[3]));
 }
 
+INLINE extremes lanes_of_row(const lw_row_tile *tile, size_t row, size_t n) {
+  if (n >= LANES) return extremes_along(tile->x.first + row * n * SIZE, n);
+  const vec x = load_before(tile->x.first, row * n, tile->rows * n);
+  return including(no_extremes(), first_lanes(x, n, splat(LANE_NAN)));
+}
+
+// Lane k gets the extremes of x[k]. It spoils x.
+INLINE extremes extremes_of_each(extremes x[LANES]) {
+  EACH_DISTANCE(half, LANES) {
+    UNROLLED for (int k = 0; k != LANES / 2; k++) {
+      if (k >= half) continue;
+      const extremes a = x[2 * k], b = x[2 * k + 1];
+      x[k] = joined((extremes){HALVES(vec, vu, a.greatest, b.greatest, half, 0),
+                               HALVES(vec, vu, a.least, b.least, half, 0)},
+                    (extremes){HALVES(vec, vu, a.greatest, b.greatest, half, 1),
+                               HALVES(vec, vu, a.least, b.least, half, 1)});
+    }
+  }
+  return x[0];
+}
+
+// Of LANES rows of at least a vector, which are read side by side.
+INLINE extremes extremes_of_rows(const char *x, size_t n) {
+  extremes found[LANES];
+  UNROLLED for (int k = 0; k < LANES; k++) {
+    found[k] = including(no_extremes(), load_whole(x, k * n + n - LANES));
+  }
+  for (size_t i = 0; i + LANES < n; i += LANES) {
+    UNROLLED for (int k = 0; k < LANES; k++) found[k] =
+        including(found[k], load_whole(x, k * n + i));
+  }
+  return extremes_of_each(found);
+}
+
 // The least are found only if `both` are wanted.
 INLINE void find_extremes(const lw_row_tile *tile, size_t n, bool both) {
   if (tile->by_columns) return find_extremes_by_columns(tile, n, both);
-  for (size_t row = 0; row < tile->rows; row++) {
-    extremes found;
-    if (n >= LANES) {
-      found = extremes_along(tile->x.first + row * n * SIZE, n);
-    } else {
-      const vec x = load_before(tile->x.first, row * n, tile->rows * n);
-      found = including(no_extremes(), first_lanes(x, n, splat(LANE_NAN)));
+  if (LANES >= 4 && tile->rows >= LANES && n >= LANES) {
+    for (size_t next = 0; next < tile->rows; next += LANES) {
+      const size_t row = at_most(next, tile->rows - LANES);
+      record_extremes(tile, row, both, false, extremes_of_rows(tile->x.first + row * n * SIZE, n));
     }
+    return;
+  }
+  for (size_t row = 0; row < tile->rows; row++) {
+    extremes found = lanes_of_row(tile, row, n);
     EACH_DISTANCE(distance, LANES) {
       const vec greatest = TRADE_LANES(vec, vu, found.greatest, distance);
       const vec least = TRADE_LANES(vec, vu, found.least, distance);

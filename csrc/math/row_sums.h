@@ -122,63 +122,144 @@ INLINE row_values whole_values(const char *x, size_t i) {
   return (row_values){load_whole(x, i), LANES, x + i * SIZE};
 }
 
-// A block of one row: the n elements from `index` on, of `end` in the tile. The last vector may
-// reach into the next row, and spoil y there before it is written.
-INLINE void add_up_along(summation how, const lw_row_tile *tile, size_t row, size_t index, size_t n,
-                         size_t end, bool continues) {
-  enum { VECTORS = GROUP / LANES };
-  const char *x = tile->x.first + index * SIZE;
-  char *y = tile->y.first + index * SIZE;
-  const row_terms terms = terms_of_row(tile, row);
-  begun_element begun[BLOCK / LANES], *next = begun;
+enum { VECTORS = GROUP / LANES, MOST_WAYS = 2 };
+
+// So many blocks are added side by side. With one vector of sums, each addition waits for the last.
+INLINE int ways_of(summation how) { return VECTORS == 1 && !how.staged ? MOST_WAYS : 1; }
+INLINE int totals_of(summation how) { return how.sums + how.counts; }
+
+// A block of one row, from element `index` on, of `end` in the tile.
+typedef struct {
+  size_t row, index, end;
+  wide *lanes;  // gets each total before its lanes are added, WIDE_LANES apart
+} row_block;
+
+// The first of two stages. Returns the end of what it has begun.
+INLINE begun_element *begin_block(summation how, const lw_row_tile *tile, row_block block, size_t n,
+                                  begun_element *next) {
+  const row_terms terms = terms_of_row(tile, block.row);
+  const char *x = tile->x.first;
   vec tally = {0};
-  size_t i = 0;
-  if (how.staged) {
-    _Pragma("GCC unroll 4") for (; i < n - n % LANES; i += LANES) {
-      *next++ = begin_element(how, &tally, whole_values(x, i), terms);
-    }
-    if (i < n) {
-      const row_values last = {load_before(x, i, end - index), n - i, NULL};
-      *next = begin_element(how, &tally, last, terms);
-    }
-    next = begun;
+  size_t at = block.index;
+  _Pragma("GCC unroll 2") for (; at + LANES <= block.index + n; at += LANES) {
+    *next++ = begin_element(how, &tally, whole_values(x, at), terms);
   }
-  row_sums sums[VECTORS];
-  UNROLLED for (int v = 0; v < VECTORS; v++) sums[v] = open_sums(terms);
+  if (n % LANES > 0) {
+    const row_values last = {load_before(x, at, block.end), n % LANES, NULL};
+    *next++ = begin_element(how, &tally, last, terms);
+  }
+  if (PARTS > 1) tally += TRADE_LANES(vec, vu, tally, LANES / 2);
+  if (how.counts) block.lanes[WIDE_LANES] = widened(part_of(tally, 0));
+  return next;
+}
+
+#define EACH_WAY(way) UNROLLED for (int way = 0; way < ways_of(how); way++)
+
+// Blocks of n elements. The last vector may reach into the next row, and spoil y there before it is
+// written.
+INLINE void add_up_along(summation how, const lw_row_tile *tile, const row_block *blocks, size_t n,
+                         const begun_element *next) {
+  const size_t end = blocks[0].end;
+  const char *x = tile->x.first;
+  char *y = tile->y.first;
+  row_terms terms[MOST_WAYS];
+  EACH_WAY(way) terms[way] = terms_of_row(tile, blocks[way].row);
+  vec tally = {0};
+  size_t i;
+  row_sums sums[MOST_WAYS][VECTORS];
+  EACH_WAY(way) UNROLLED for (int v = 0; v < VECTORS; v++) sums[way][v] = open_sums(terms[way]);
   for (i = 0; i < n - n % GROUP; i += GROUP) {
-    // Quick sums leave the next values to the loop of the results, which evens out the traffic.
-    UNROLLED for (int k = !how.staged; k < 2; k++) prefetch(tile->upcoming[k], index + i);
-    UNROLLED for (int v = 0; v < VECTORS; v++) {
-      const size_t at = i + v * LANES;
-      const begun_element element =
-          how.staged ? *next++ : begin_element(how, &tally, whole_values(x, at), terms);
-      const vec kept = add_element(how, &sums[v], element, LANES, terms);
-      if (how.keeps) store_whole(y, at, kept);
+    EACH_WAY(way) {
+      const size_t index = blocks[way].index + i;
+      // Quick sums leave the next values to the loop of the results, which evens out the traffic.
+      UNROLLED for (int k = !how.staged; k < 2; k++) prefetch(tile->upcoming[k], index);
+      UNROLLED for (int v = 0; v < VECTORS; v++) {
+        const size_t at = index + v * LANES;
+        const begun_element element =
+            how.staged ? *next++ : begin_element(how, &tally, whole_values(x, at), terms[way]);
+        const vec kept = add_element(how, &sums[way][v], element, LANES, terms[way]);
+        if (how.keeps) store_whole(y, at, kept);
+      }
     }
   }
   UNROLLED for (int v = 0; v < VECTORS; v++, i += LANES) {
     if (i >= n) break;
-    const begun_element element =
-        how.staged
-            ? *next++
-            : begin_element(how, &tally, (row_values){load_before(x, i, end - index), n - i, NULL},
-                            terms);
-    const vec kept = add_element(how, &sums[v], element, n - i, terms);
-    if (how.keeps) store_before(y, i, end - index, kept);
+    EACH_WAY(way) {
+      const size_t at = blocks[way].index + i;
+      const begun_element element =
+          how.staged
+              ? *next++
+              : begin_element(how, &tally, (row_values){load_before(x, at, end), n - i, NULL},
+                              terms[way]);
+      const vec kept = add_element(how, &sums[way][v], element, n - i, terms[way]);
+      if (how.keeps) store_before(y, at, end, kept);
+    }
   }
-  UNROLLED for (int k = 0; k < how.sums; k++) {
+  EACH_WAY(way) UNROLLED for (int k = 0; k < how.sums; k++) {
     wide tree[VECTORS * PARTS];
     UNROLLED for (int w = 0; w < VECTORS * PARTS; w++) {
-      tree[w] = close_sum(k, sums[w / PARTS].of[k][w % PARTS], terms);
+      tree[w] = close_sum(k, sums[way][w / PARTS].of[k][w % PARTS], terms[way]);
     }
     UNROLLED for (int w = VECTORS * PARTS - 1; w > 0; w--) {
       tree[partner_of(w)] = wide_sum(tree[partner_of(w)], tree[w]);
     }
-    record_sum(tile, k, row, 1, continues, wide_total(tree[0]));
+    blocks[way].lanes[k * WIDE_LANES] = tree[0];
   }
-  if (how.counts) {
-    EACH_DISTANCE(distance, LANES) { tally += TRADE_LANES(vec, vu, tally, distance); }
-    record_sum(tile, 1, row, 1, continues, widened(part_of(tally, 0)));
+}
+
+// Rows of at most a block, up to WIDE_LANES at a time, so that their chains of steps overlap and
+// their lanes are added together.
+_Static_assert(WIDE_LANES *BLOCK / LANES * sizeof(begun_element) <= LW_ROW_WORK_BYTES,
+               "the first stage must fit");
+INLINE void add_up_short_rows(summation how, const lw_row_tile *tile, size_t n) {
+  wide lanes[2 * WIDE_LANES];
+  begun_element *begun = (begun_element *)tile->work, *next = begun;
+  const size_t end = tile->rows * n, vectors = (n + LANES - 1) / LANES;
+  for (size_t first = 0; first < tile->rows; first += WIDE_LANES, next = begun) {
+    const size_t count = at_most(tile->rows - first, WIDE_LANES);
+    for (size_t k = 0; how.staged && k < count; k++) {
+      next =
+          begin_block(how, tile, (row_block){first + k, (first + k) * n, end, &lanes[k]}, n, next);
+    }
+    for (size_t k = 0; k < count; k += ways_of(how)) {
+      row_block blocks[MOST_WAYS];
+      EACH_WAY(way) {
+        const size_t place = at_most(k + way, count - 1);
+        blocks[way] = (row_block){first + place, (first + place) * n, end, &lanes[place]};
+      }
+      add_up_along(how, tile, blocks, n, begun + k * vectors);
+    }
+    UNROLLED for (int k = 0; k < totals_of(how); k++) {
+      wide each[WIDE_LANES];
+      UNROLLED for (size_t r = 0; r < WIDE_LANES; r++) each[r] =
+          lanes[k * WIDE_LANES + (r < count ? r : 0)];
+      record_sum(tile, k, first, WIDE_LANES, false, wide_totals(each));
+    }
+  }
+}
+
+// Two rows side by side, or else two whole blocks. A block that has no partner is its own.
+INLINE void add_up_long_rows(summation how, const lw_row_tile *tile, size_t n) {
+  wide lanes[2 * WIDE_LANES];
+  begun_element *begun = (begun_element *)tile->work;
+  const size_t end = tile->rows * n;
+  for (size_t row = 0; row < tile->rows; row += ways_of(how)) {
+    const bool pairs_rows = ways_of(how) > 1 && row + 1 < tile->rows;
+    for (size_t first = 0; first < n;) {
+      const bool pairs_blocks = ways_of(how) > 1 && !pairs_rows && first + 2 * BLOCK <= n;
+      const size_t index = row * n + first, apart = pairs_rows ? n : pairs_blocks ? BLOCK : 0;
+      const row_block blocks[MOST_WAYS] = {{row, index, end, &lanes[0]},
+                                           {row + pairs_rows, index + apart, end, &lanes[1]}};
+      const size_t count = at_most(n - first, BLOCK);
+      if (how.staged) begin_block(how, tile, blocks[0], count, begun);
+      add_up_along(how, tile, blocks, count, begun);
+      EACH_WAY(way) UNROLLED for (int k = 0; k < totals_of(how); k++) {
+        if (way > 0 && apart == 0) break;
+        const bool continues = first > 0 || (way > 0 && pairs_blocks);
+        record_sum(tile, k, blocks[way].row, 1, continues, wide_total(lanes[k * WIDE_LANES + way]));
+      }
+      first += pairs_blocks ? 2 * BLOCK : BLOCK;
+    }
   }
 }
 
@@ -201,10 +282,6 @@ INLINE void add_up_singly(summation how, const lw_row_tile *tile, size_t n) {
 INLINE void add_up(summation how, const lw_row_tile *tile, size_t n) {
   if (LANES == 1) return add_up_singly(how, tile, n);
   if (tile->by_columns) return add_up_by_columns(how, tile, n);
-  for (size_t row = 0; row < tile->rows; row++) {
-    for (size_t first = 0; first < n; first += BLOCK) {
-      add_up_along(how, tile, row, row * n + first, at_most(n - first, BLOCK), tile->rows * n,
-                   first > 0);
-    }
-  }
+  if (n <= BLOCK && tile->rows > 2) return add_up_short_rows(how, tile, n);
+  add_up_long_rows(how, tile, n);
 }

@@ -63,7 +63,7 @@ INLINE begun_element begin_element(summation how, vec *tally, row_values values,
   vec near = v_greater(terms.of[FLOOR], values.x - terms.of[SHIFT]);
   if (how.counts) {
     const mask is_peak = v_eq(first_lanes(values.x, values.count, splat(LANE_NAN)), terms.of[PEAK]);
-    *tally += (vec)(v_from_mask(is_peak) & (vi)splat(1));
+    *tally = v_select(is_peak, *tally + 1, *tally);
     near = v_select(is_peak, terms.of[FLOOR], near);
   }
   return split_term(near, terms.of[ROUNDER]);

@@ -21,6 +21,13 @@ enum { WIDE_LANES = LANES_OF(vf64), PARTS = LANES_OF(vec) / WIDE_LANES };
     (type) v_permute(bits_, bits_, i ^ (distance)); \
   })
 
+// a and b, end to end, hold groups of 2 * half lanes. This is the first or second half of each.
+#define HALVES(type, bits, a, b, half, second)                                   \
+  ({                                                                             \
+    const bits a_ = (bits)(a), b_ = (bits)(b);                                   \
+    (type) v_permute(a_, b_, (i / (half) * 2 + (second)) * (half) + i % (half)); \
+  })
+
 #if LANE_BITS == 32
 
 typedef vf64 wide;
@@ -81,4 +88,19 @@ INLINE wide wide_total(wide x) {
     x = wide_sum(x, wide_from(hi, lo));
   }
   return x;
+}
+
+// The same trees for several vectors at once: lane k gets the total of x[k]. It spoils x.
+INLINE wide wide_totals(wide x[WIDE_LANES]) {
+  EACH_DISTANCE(half, WIDE_LANES) {
+    UNROLLED for (int k = 0; k != WIDE_LANES / 2; k++) {
+      if (k >= half) continue;
+      const wide a = x[2 * k], b = x[2 * k + 1];
+      x[k] = wide_sum(wide_from(HALVES(vf64, vu64, leading(a), leading(b), half, 0),
+                                HALVES(vf64, vu64, trailing(a), trailing(b), half, 0)),
+                      wide_from(HALVES(vf64, vu64, leading(a), leading(b), half, 1),
+                                HALVES(vf64, vu64, trailing(a), trailing(b), half, 1)));
+    }
+  }
+  return x[0];
 }

@@ -13,8 +13,8 @@
 enum {
   // So many rows, of at most so many elements, are quicker as columns.
   LEAST_TURNED_ROWS = 8,
-  LONGEST_TURNED_NORM = 24,
-  LONGEST_TURNED_SOFTMAX = 64,
+  LONGEST_TURNED_NORM = 15,
+  LONGEST_TURNED_SOFTMAX = 31,
   ROW_COST = 160,  // besides that of its elements, in the unit of LW_PARALLEL_WORK
   // The totals of the spans that threads have done, until they are merged in order.
   SHARED_TOTALS_BYTES = 128 << 10,
