@@ -102,5 +102,5 @@ static void before_fork(void) { pthread_mutex_lock(&lock); }
 static void after_fork(void) { pthread_mutex_unlock(&lock); }
 
 __attribute__((constructor)) static void watch_forks(void) {
-  lw_around_fork(before_fork, after_fork);
+  lw_around_fork(before_fork, after_fork, after_fork);
 }
