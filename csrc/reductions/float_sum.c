@@ -57,10 +57,19 @@ INLINE vf64 load_one(const strips *s, const char *at, size_t w) {
   return s->zeroes_nan ? nan_as_zero(load_wide(at, w)) : load_wide(at, w);
 }
 
+// Of up to FEW_ROWS strips. While the sum has cancelled down to its error, a sweep of exact
+// additions lets the greatest terms cancel first.
 OUT_OF_LINE void add_one_by_one(const strips *s, size_t w, total *sum) {
-  total t = {0};
-  EACH_STRIP(at, *s) t = plus(t, load_one(s, at, w));
-  *sum = t;
+  vf64 terms[FEW_ROWS];
+  const size_t n = s->count;
+  for (size_t k = 0; k < n; k++) terms[k] = load_one(s, s->first + (ptrdiff_t)k * s->step, w);
+  for (size_t sweeps = 0;; sweeps++) {
+    total t = {terms[n - 1], {0}, {0}};
+    for (size_t k = n - 1; k-- > 0;) t = plus(t, terms[k]);
+    *sum = t;
+    if (sweeps == n || !v_any(v_gt(t.error * 0x1p64, v_abs(t.high + t.low)))) return;
+    for (size_t k = 1; k < n; k++) terms[k] = two_sum(terms[k], terms[k - 1], &terms[k - 1]);
+  }
 }
 
 // Infinities and NaNs decide a sum. Huge numbers alone leave it unknown.

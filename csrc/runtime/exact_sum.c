@@ -102,11 +102,20 @@ typedef struct {
   bool is_negative;
 } magnitude;
 
+enum { SKIPPED = 8 };
+static inline bool are_zeros(const int64_t *digits) {
+  int64_t bits = 0;
+  _Pragma("GCC unroll 8") for (int k = 0; k < SKIPPED; k++) bits |= digits[k];
+  return bits == 0;
+}
+
 // False for 0.
 static bool find_magnitude(const lw_exact_sum *sum, magnitude *found) {
   int first = 0, last = LW_EXACT_DIGITS - 1;
+  while (first + SKIPPED <= last && are_zeros(sum->digits + first)) first += SKIPPED;
   while (first <= last && sum->digits[first] == 0) first++;
   if (first > last) return false;
+  while (first + SKIPPED <= last && are_zeros(sum->digits + last + 1 - SKIPPED)) last -= SKIPPED;
   while (sum->digits[last] == 0) last--;
   last += last < LW_EXACT_DIGITS - 1;
   int64_t *digits = found->digits;
@@ -140,26 +149,51 @@ static double round_bits(uint64_t bits, int exponent, bool to_odd) {
   return ldexp((double)(int64_t)kept, exponent + dropped);
 }
 
+// The greatest 56 bits or more of a quotient, whose last counts 2^(place - 1074).
+typedef struct {
+  uint64_t bits, remainder;
+  int place;
+} leading_bits;
+
+static inline uint64_t digit_at(const magnitude *size, int k) {
+  return k >= size->first ? size->digits[k] : 0;
+}
+
+static inline leading_bits lead_of(const magnitude *size) {
+  const uint64_t top = digit_at(size, size->last) << 32 | digit_at(size, size->last - 1);
+  const int shift = __builtin_clzll(top);
+  const uint64_t bits = top << shift | digit_at(size, size->last - 2) >> (32 - shift);
+  return (leading_bits){bits, 0, 32 * (size->last - 1) - shift};
+}
+
 // Long division, a byte at a time, so that the remainder fits 64 bits.
+static inline leading_bits lead_of_quotient(const magnitude *size, uint64_t divisor) {
+  uint64_t quotient = 0, remainder = 0;
+  int byte = 4 * (size->last + 1);
+  while (quotient >> 55 == 0) {
+    byte--;
+    remainder <<= 8;
+    if (byte >= 4 * size->first) remainder |= size->digits[byte / 4] >> byte % 4 * 8 & 0xff;
+    quotient = quotient << 8 | remainder / divisor;
+    remainder %= divisor;
+  }
+  return (leading_bits){quotient, remainder, 8 * byte};
+}
+
 double lw_round_exact(lw_exact_sum *sum, double divisor, bool to_odd) {
   magnitude size;
   if (!find_magnitude(sum, &size)) return 0;
   int scale = 0;
-  const uint64_t whole = divisor == 1 ? 1 : (uint64_t)(frexp(divisor, &scale) * 0x1p53);
-  if (divisor != 1) scale -= 53;
-  uint64_t quotient = 0, remainder = 0;
-  int byte = 4 * (size.last + 1);
-  while (quotient >> 55 == 0) {
-    byte--;
-    remainder <<= 8;
-    if (byte >= 4 * size.first) remainder |= size.digits[byte / 4] >> byte % 4 * 8 & 0xff;
-    const uint64_t next = whole == 1 ? remainder : remainder / whole;
-    quotient = quotient << 8 | next;
-    remainder -= next * whole;
+  leading_bits lead;
+  if (divisor == 1) {
+    lead = lead_of(&size);
+  } else {
+    lead = lead_of_quotient(&size, (uint64_t)(frexp(divisor, &scale) * 0x1p53));
+    scale -= 53;
   }
   const int lowest_bit = 32 * size.first + __builtin_ctzll(size.digits[size.first]);
-  const bool has_more = remainder != 0 || lowest_bit < 8 * byte;
-  const double result = round_bits(quotient | has_more, 8 * byte + LOWEST_EXPONENT - scale, to_odd);
+  const bool has_more = lead.remainder != 0 || lowest_bit < lead.place;
+  const double result = round_bits(lead.bits | has_more, lead.place + LOWEST_EXPONENT - scale, to_odd);
   return size.is_negative ? -result : result;
 }
 
