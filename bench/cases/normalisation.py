@@ -102,7 +102,7 @@ def functions() -> Iterator[Case]:
             )
 
 
-def layer(batch: int, tokens: int, heads: int, width: int) -> dict[str, Any]:
+def layer(batch: int, tokens: int, heads: int, width: int, bias: float) -> dict[str, Any]:
     shape = (batch, tokens, width)
     return {
         **data(shape, "float32"),
@@ -111,7 +111,7 @@ def layer(batch: int, tokens: int, heads: int, width: int) -> dict[str, Any]:
         "mask": np.triu(np.full((tokens, tokens), -np.inf, np.float32), 1),
         "residual": values(shape, "float32", 3),
         "hidden": values((batch, tokens, 4 * width), "float32"),
-        "hidden_bias": values(4 * width, "float32", 4),
+        "hidden_bias": values(4 * width, "float32", 4) * (bias / 8),
     }
 
 
@@ -152,8 +152,9 @@ def weights(shape: tuple[int, int]) -> dict[str, Any]:
 
 
 def recipes() -> Iterator[Case]:
-    for sizes in [(1, 128, 12, 768), (4, 512, 12, 768)]:
-        size = "batch {}, {} tokens, {} heads, width {}".format(*sizes)
+    # The large biases reach GELU's far tail, which takes lanewise longer.
+    for sizes in [(1, 128, 12, 768, 1), (1, 128, 12, 768, 8), (4, 512, 12, 768, 8)]:
+        size = "batch {}, {} tokens, {} heads, width {}, biases to {}".format(*sizes)
         options = {"data": partial(layer, *sizes), "tolerance": 2e-4, "huge": sizes[0] > 1}
         for name, contenders in STEPS.items():
             yield Case("transformer steps", f"{name}, {size}", code=contenders, **options)

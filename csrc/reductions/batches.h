@@ -6,8 +6,9 @@
 
 enum { BATCH = LANES_OF(vu64), LONGEST_BATCHED = 2 * BATCH * LANES };
 
+INLINE bool fills_batch(const lw_block *block) { return BATCH > 1 && block->rows > BATCH / 4 + 1; }
 INLINE bool is_batched(const lw_block *block, size_t n) {
-  return BATCH > 1 && block->rows > BATCH / 4 + 1 && n <= LONGEST_BATCHED;
+  return fills_batch(block) && n <= LONGEST_BATCHED;
 }
 
 // If it has fewer rows than BATCH, the last is repeated.

@@ -250,7 +250,9 @@ INLINE bool add_batch(const lw_block *block, size_t row, size_t n) {
 
 OUT_OF_LINE void add_rows(const lw_block *given, size_t n) {
   const lw_block block = *given;
-  const bool in_batches = DTYPE == LW_F64 && is_batched(&block, n) && !block.options->zeroes_nan;
+  // These rows are in cache by now, so longer ones gain too.
+  const bool in_batches = DTYPE == LW_F64 && fills_batch(&block) && n <= 2 * LONGEST_BATCHED &&
+                          !block.options->zeroes_nan;
   for (size_t first = 0; first < block.rows; first += BATCH) {
     if (in_batches && add_batch(&block, first, n)) continue;
     for (size_t row = first; row < at_most(first + BATCH, block.rows); row++)

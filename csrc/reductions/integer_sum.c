@@ -59,31 +59,62 @@ INLINE void add_halves(lw_totals *to, size_t i, bool is_first, uint64_t lower, i
   add_128(to, i, is_first, sum, (upper >> 32) + (sum < lower));
 }
 
+enum { WIDE_LANES = LANES_OF(vu64) };
+
+// As add_128, for a vector of totals.
+INLINE void add_to_totals(lw_totals *to, size_t i, bool is_first, vu64 lower, vi64 upper) {
+  if (!is_first) {
+    const vu64 before = v_load(vu64, to->lower + i, sizeof(vu64));
+    lower += before;
+    if (LANE_BITS >= 32) {
+      upper += v_load(vi64, to->upper + i, sizeof(vi64)) - v_from_mask(v_lt(lower, before));
+    }
+  }
+  v_store(to->lower + i, lower, sizeof(vu64));
+  if (LANE_BITS >= 32) v_store(to->upper + i, upper, sizeof(vi64));
+}
+
+#if LANE_BITS == 64
+
+INLINE void add_columns(const lw_block *block, size_t i, pairs lower, pairs upper, uint64_t bias) {
+  const vu64 sum = lower + ((upper - bias) << 32);
+  const vi64 above = ((vi64)(upper - bias) >> 32) - v_from_mask(v_lt(sum, lower));
+  add_to_totals(block->totals, i, block->is_first, sum, above);
+}
+
+#else
+
+INLINE vu64 load_widened(const void *sums) {
+#if !defined(VECTOR_BYTES) || LANE_BITS == 32
+  return v_load(vu64, sums, sizeof(vu64));
+#elif LANE_BITS == 16
+  return (vu64)v_widen_lo(v_load(vi32, sums, WIDE_LANES * 4));
+#else
+  return (vu64)v_widen_lo(v_extend_u16(v_load(vu16, sums, WIDE_LANES * 2)));
+#endif
+}
+
+// `lower` has the sums of the even columns, and `upper` those of the odd.
+INLINE void add_columns(const lw_block *block, size_t first, pairs lower, pairs upper,
+                        uint64_t bias) {
+  const pairs in_order[2] = {v_permute(lower, upper, i / 2 + i % 2 * PAIRS),
+                             v_permute(lower, upper, PAIRS / 2 + i / 2 + i % 2 * PAIRS)};
+  EACH(w, LANES / WIDE_LANES) {
+    const vu64 sum = load_widened((const char *)in_order + w * WIDE_LANES * sizeof lower[0]) - bias;
+    add_to_totals(block->totals, first + w * WIDE_LANES, block->is_first, sum, (vi64)sum >> 63);
+  }
+}
+
+#endif
+
 KERNEL_ON(const lw_block, sum_columns, STRIP) {
   const lw_block block = *given;
   const lw_block_options options = *block.options;
   const uint64_t bias = bias_of(&options, block.rows);
-  if (block.is_first) {
-    memset(block.totals->lower + block.index, 0, n * sizeof(uint64_t));
-    if (LANE_BITS >= 32) memset(block.totals->upper + block.index, 0, n * sizeof(uint64_t));
-  }
   for (size_t column = 0; column < n; column += STRIP) {
     pairs lower[RUN], upper[RUN];
     add_strips(strips_down(&block, column), false, &options, lower, upper);
-    __typeof__(lower[0][0]) lowers[RUN * PAIRS], uppers[RUN * PAIRS];
-    EACH(v, RUN) {
-      v_store(lowers + v * PAIRS, lower[v], sizeof(pairs));
-      v_store(uppers + v * PAIRS, upper[v], sizeof(pairs));
-    }
-    _Pragma("GCC unroll 4") for (size_t k = 0; k < RUN * PAIRS; k++) {
-      const size_t i = block.index + column + k * (LANES / PAIRS);
-      if (LANE_BITS == 64) {
-        add_halves(block.totals, i, false, lowers[k], uppers[k] - bias);
-      } else {
-        add_whole(block.totals, i, false, lowers[k] - bias);
-        if (LANES > 1) add_whole(block.totals, i + 1, false, uppers[k] - bias);
-      }
-    }
+    EACH(v, RUN) add_columns(&block, block.index + column + v * LANES, lower[v], upper[v], bias);
   }
 }
 

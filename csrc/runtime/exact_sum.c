@@ -193,7 +193,8 @@ double lw_round_exact(lw_exact_sum *sum, double divisor, bool to_odd) {
   }
   const int lowest_bit = 32 * size.first + __builtin_ctzll(size.digits[size.first]);
   const bool has_more = lead.remainder != 0 || lowest_bit < lead.place;
-  const double result = round_bits(lead.bits | has_more, lead.place + LOWEST_EXPONENT - scale, to_odd);
+  const double result =
+      round_bits(lead.bits | has_more, lead.place + LOWEST_EXPONENT - scale, to_odd);
   return size.is_negative ? -result : result;
 }
 
