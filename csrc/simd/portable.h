@@ -83,11 +83,7 @@ INLINE uint64_t high_product(uint64_t a, uint64_t b) {
     return PER_LANE(vu##bits, high_product((uint64_t)a[i] << (64 - bits), b[i])); \
   }
 
-// C's fma is exact on any CPU, in software where it has to be.
-#define PORTABLE_FMA(t, function)                                           \
-  INLINE v##t fma_##t(v##t a, v##t b, v##t c) {                             \
-    return PER_LANE(v##t, function(a[i], b[i], c[i]));                      \
-  }                                                                         \
+#define PORTABLE_NEGATED_FMA(t, bits)                                       \
   INLINE v##t fms_##t(v##t a, v##t b, v##t c) { return fma_##t(a, b, -c); } \
   INLINE v##t fnma_##t(v##t a, v##t b, v##t c) { return fma_##t(-a, b, c); }
 

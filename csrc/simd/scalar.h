@@ -29,8 +29,15 @@ SCALAR_WIDE_MASK(16)
 SCALAR_WIDE_MASK(32)
 SCALAR_WIDE_MASK(64)
 
-PORTABLE_FMA(f32, __builtin_fmaf)
-PORTABLE_FMA(f64, __builtin_fma)
+// An x86 CPU that has the instruction runs another variant.
+#if defined(__x86_64__) || defined(__i386__)
+#define EMULATES_FMA
+#else
+INLINE vf32 fma_f32(vf32 a, vf32 b, vf32 c) { return (vf32){__builtin_fmaf(a[0], b[0], c[0])}; }
+INLINE vf64 fma_f64(vf64 a, vf64 b, vf64 c) { return (vf64){__builtin_fma(a[0], b[0], c[0])}; }
+EACH_FLOAT(PORTABLE_NEGATED_FMA)
+#endif
+
 #define FROM_LIBM(name)                                                        \
   INLINE vf32 name##_f32(vf32 x) { return (vf32){__builtin_##name##f(x[0])}; } \
   INLINE vf64 name##_f64(vf64 x) { return (vf64){__builtin_##name(x[0])}; }

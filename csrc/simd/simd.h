@@ -86,9 +86,16 @@
 // ---- Conversions ----
 
 // Between floats and signed integers of one width, to nearest even. v_to_int is unspecified out of
-// range, but for NaN its low 16 bits are 0. With 64-bit lanes, sse4 and avx2 convert one lane at a
-// time.
+// range, but for a float32 NaN its low 16 bits are 0. v_to_float takes unsigned lanes too.
+#ifdef EMULATES_64_BIT_CONVERSIONS
+#define v_to_float(x)                      \
+  _Generic((x),                            \
+      vi64: to_float_64((vu64)(x), true),  \
+      vu64: to_float_64((vu64)(x), false), \
+      default: __builtin_convertvector(x, FLOAT(x)))
+#else
 #define v_to_float(x) __builtin_convertvector(x, FLOAT(x))
+#endif
 #define v_to_int(x) BY_FLOAT(to_int, x)
 
 // A vf32 or vi32 as two vectors of 64-bit lanes, and back (floats round, integers wrap). The scalar
@@ -177,22 +184,17 @@
 INLINE mask8 join_masks_8(const mask8 *masks) { return masks[0]; }
 INLINE mask8 zero_bytes_8(vu8 x) { return v_eq(x, 0); }
 
-#define COMMON_FLOAT(t, u, real)                                                            \
-  INLINE v##u bits_##t(v##t x) { return (v##u)x; }                                          \
-  INLINE v##t abs_##t(v##t x) { return (v##t)((v##u)x & ~SIGN_BITS(t, u)); }                \
-  INLINE v##t xorsign_##t(v##t x, v##t sign) {                                              \
-    return (v##t)((v##u)x ^ ((v##u)sign & SIGN_BITS(t, u)));                                \
-  }                                                                                         \
-  INLINE v##t copysign_##t(v##t x, v##t sign) {                                             \
-    return (v##t)((v##u)x ^ (((v##u)x ^ (v##u)sign) & SIGN_BITS(t, u)));                    \
-  }                                                                                         \
-  INLINE v##t polynomial_##t(v##t x, const real *c, int length) {                           \
-    v##t sum = v_splat(v##t, c[length - 1]);                                                \
-    UNROLLED for (int i = length - 2; i >= 0; i--) sum = fma_##t(sum, x, c[i] - (v##t){0}); \
-    return sum;                                                                             \
+#define COMMON_FLOAT(t, u)                                                   \
+  INLINE v##u bits_##t(v##t x) { return (v##u)x; }                           \
+  INLINE v##t abs_##t(v##t x) { return (v##t)((v##u)x & ~SIGN_BITS(t, u)); } \
+  INLINE v##t xorsign_##t(v##t x, v##t sign) {                               \
+    return (v##t)((v##u)x ^ ((v##u)sign & SIGN_BITS(t, u)));                 \
+  }                                                                          \
+  INLINE v##t copysign_##t(v##t x, v##t sign) {                              \
+    return (v##t)((v##u)x ^ (((v##u)x ^ (v##u)sign) & SIGN_BITS(t, u)));     \
   }
-COMMON_FLOAT(f32, u32, float)
-COMMON_FLOAT(f64, u64, double)
+COMMON_FLOAT(f32, u32)
+COMMON_FLOAT(f64, u64)
 
 #define COMMON_INTEGER(t, bits)                                         \
   INLINE v##t minimum_##t(v##t a, v##t b) { return lesser_##t(a, b); }  \
@@ -203,3 +205,15 @@ EACH_INTEGER(COMMON_INTEGER)
 #ifndef HAS_EXPONENT_INSTRUCTIONS
 #include "exponent.h"
 #endif
+#ifdef EMULATES_FMA
+#include "fma.h"
+#endif
+
+#define COMMON_POLYNOMIAL(t, real)                                                          \
+  INLINE v##t polynomial_##t(v##t x, const real *c, int length) {                           \
+    v##t sum = v_splat(v##t, c[length - 1]);                                                \
+    UNROLLED for (int i = length - 2; i >= 0; i--) sum = fma_##t(sum, x, c[i] - (v##t){0}); \
+    return sum;                                                                             \
+  }
+COMMON_POLYNOMIAL(f32, float)
+COMMON_POLYNOMIAL(f64, double)

@@ -2,6 +2,7 @@
 #include <nmmintrin.h>
 
 #define VECTOR_BYTES 16
+#define EMULATES_FMA
 #define MM(name) _mm_##name
 typedef __m128 mm_f32;
 typedef __m128d mm_f64;
@@ -9,9 +10,6 @@ typedef __m128i mm_int;
 
 #include "portable.h"
 #include "x86.h"
-
-PORTABLE_FMA(f32, __builtin_fmaf)
-PORTABLE_FMA(f64, __builtin_fma)
 
 INLINE mask8 join_masks_16(const mask16 *masks) { return (mask8)pack_masks_16(masks); }
 INLINE mask8 join_masks_32(const mask32 *masks) { return (mask8)pack_masks_32(masks); }
