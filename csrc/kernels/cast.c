@@ -17,8 +17,9 @@ INLINE void cast(position at, int to) {
   if (IS_HALF && to == DTYPE) {
     store_at(at, 0, load_at(vu16, at, 0, 2), 2);
   } else if (LW_IS_FLOAT(DTYPE) || LW_IS_FLOAT(to)) {
-    const bool in_f32 =
-        FITS_F32(DTYPE) ? FITS_F32(to) || to == LW_I32 : DTYPE == LW_I32 && to == LW_F32;
+    // An int32 that float32 rounds is infinite in float16.
+    const bool in_f32 = FITS_F32(DTYPE) ? FITS_F32(to) || to == LW_I32
+                                        : DTYPE == LW_I32 && (to == LW_F32 || to == LW_F16);
     if (in_f32) {
       write_f32(at, to, read_f32(at));
     } else {

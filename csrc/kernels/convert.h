@@ -22,6 +22,13 @@ typedef struct {
 // An integer of up to 51 bits added to this lands in the low bits of the sum.
 #define ROUNDER 0x1.8p52
 
+// Whether it pays to look for steps whose integers are all that small.
+#ifdef EMULATES_64_BIT_CONVERSIONS
+#define PREFERS_ROUNDER true
+#else
+#define PREFERS_ROUNDER false
+#endif
+
 INLINE int64_t lowest_of(int type) {
   return LW_IS_SIGNED(type) ? INT64_MIN >> (64 - 8 * LW_SIZE(type)) : 0;
 }
@@ -71,12 +78,22 @@ INLINE vi64 round_to_odd(vi64 bits, int dropped) {
   return (bits | ((bits & low) + low)) & ~low;
 }
 
+INLINE vi64 on_rounder(vi64 x) { return x + (vi64)v_splat(vf64, ROUNDER); }
+INLINE vf64 small_as_f64(vi64 x) { return (vf64)on_rounder(x) - ROUNDER; }
+INLINE vi64 small_as_i64(vf64 x) { return (vi64)(x + ROUNDER) - on_rounder((vi64){0}); }
+
+INLINE bool are_small(pair_i64 x) {
+  const int64_t offset = LW_IS_SIGNED(DTYPE) ? 1LL << 50 : 0;
+  return !v_any(v_gt((vi64)((vu64)((x.lo + offset) | (x.hi + offset)) >> 51), 0));
+}
+
 INLINE vf64 as_f64(vi64 x, bool rounds_again) {
   if (DTYPE == LW_F64) return (vf64)x;
-  if (ELEMENT_SIZE < 8) return (vf64)(x + (vi64)v_splat(vf64, ROUNDER)) - ROUNDER;
+  if (ELEMENT_SIZE < 8) return small_as_f64(x);
   if (rounds_again) {
-    const vi64 size = DTYPE == LW_I64 ? x ^ (x >> 63) : x;
-    x = v_select(v_has_bits(size, INT64_MIN >> 10), round_to_odd(x, 11), x);
+    const vi64 from_least = DTYPE == LW_I64 ? x + (1LL << 53) : x;
+    const mask64 is_exact = v_eq((vu64)from_least >> (DTYPE == LW_I64 ? 54 : 53), 0);
+    x = v_select(is_exact, x, round_to_odd(x, 11));
   }
   return DTYPE == LW_U64 ? v_to_float((vu64)x) : v_to_float(x);
 }
@@ -87,6 +104,9 @@ INLINE pair_f64 read_f64(position at, bool rounds_again) {
     return (pair_f64){v_widen_lo(x), v_widen_hi(x)};
   }
   const pair_i64 x = read_i64(at);
+  if (PREFERS_ROUNDER && (DTYPE == LW_I64 || DTYPE == LW_U64) && rounds_again && are_small(x)) {
+    return EACH_HALF(pair_f64, small_as_f64, x);
+  }
   return EACH_HALF(pair_f64, as_f64, x, rounds_again);
 }
 
@@ -128,11 +148,14 @@ INLINE void write_f32(position at, int to, vf32 x) {
   write_i32(at, to, saturated(x, to));
 }
 
-// The bits of a float64, or of the nearest integer of the type.
+// NaN becomes 0, and so does whatever is negative for an unsigned type.
+INLINE vf64 ordinary(vf64 x, int to) {
+  return LW_IS_SIGNED(to) ? v_select(v_is_nan(x), 0, x) : v_greater(x, 0);
+}
+
+// The nearest integer of the type, to an ordinary x.
 INLINE vi64 from_f64(vf64 x, int to) {
-  if (to == LW_F64) return (vi64)x;
-  if (LW_IS_SIGNED(to)) x = v_select(v_is_nan(x), 0, x);
-  x = v_greater(x, (double)lowest_of(to));
+  if (LW_IS_SIGNED(to)) x = v_greater(x, (double)lowest_of(to));
   if (LW_SIZE(to) < 8) return (vi64)(v_lesser(x, (double)highest_of(to)) + ROUNDER);
   const mask64 beyond_i64 = v_ge(x, 0x1p63);
   if (to == LW_I64) return v_select(beyond_i64, INT64_MAX, v_to_int(x));
@@ -144,9 +167,16 @@ INLINE vf64 before_half(vf64 x) { return (vf64)round_to_odd((vi64)x, 53 - 13); }
 
 INLINE void write_f64(position at, int to, pair_f64 x) {
   if (to == LW_F16 || to == LW_BF16) x = EACH_HALF(pair_f64, before_half, x);
-  if (LW_IS_FLOAT(to) && to != LW_F64) {
+  if (to == LW_F64) {
+    write_i64(at, to, (pair_i64){(vi64)x.lo, (vi64)x.hi});
+  } else if (LW_IS_FLOAT(to)) {
     write_f32(at, to, v_narrow(x.lo, x.hi));
   } else {
-    write_i64(at, to, EACH_HALF(pair_i64, from_f64, x, to));
+    x = EACH_HALF(pair_f64, ordinary, x, to);
+    const bool is_small = PREFERS_ROUNDER && LW_SIZE(to) == 8 &&
+                          !v_any(v_ge(v_greater(v_abs(x.lo), v_abs(x.hi)), 0x1p51));
+    write_i64(
+        at, to,
+        is_small ? EACH_HALF(pair_i64, small_as_i64, x) : EACH_HALF(pair_i64, from_f64, x, to));
   }
 }

@@ -104,17 +104,41 @@ INLINE mm_int pack_masks_64(const mask64 *m) {
   return MM(packs_epi16)(pack_masks_32((const mask32 *)m), pack_masks_32((const mask32 *)m + 4));
 }
 
-PORTABLE_ORDER(i64, 64)
-PORTABLE_ORDER(u64, 64)
+// Without the empty statements GCC loads an operand twice, and inverts a comparison with a
+// constant.
+#define X86_ORDER_64(name, t, relation)    \
+  INLINE v##t name##_##t(v##t a, v##t b) { \
+    __asm__("" : "+x"(a));                 \
+    __asm__("" : "+x"(b));                 \
+    return select_##t(a relation b, a, b); \
+  }
+X86_ORDER_64(lesser, i64, <)
+X86_ORDER_64(lesser, u64, <)
+X86_ORDER_64(greater, i64, >)
+X86_ORDER_64(greater, u64, >)
 EACH_FLOAT(PORTABLE_MINIMUM)
 X86_ROUNDING(f32, ps, MM(round_ps))
 X86_ROUNDING(f64, pd, MM(round_pd))
 
 INLINE vf32 v_recip_estimate(vf32 x) { return MM(rcp_ps)(x); }
 INLINE vf32 v_rsqrt_estimate(vf32 x) { return MM(rsqrt_ps)(x); }
-INLINE vi64 to_int_f64(vf64 x) { return PER_LANE(vi64, _mm_cvtsd_si64(_mm_set_sd(x[i]))); }
 INLINE vi32 v_extend_u16(vu16 x) { return (vi32)MM(cvtepu16_epi32)(low_128((vu8)x)); }
 INLINE vi32 v_extend_i16(vi16 x) { return (vi32)MM(cvtepi16_epi32)(low_128((vu8)x)); }
+
+// No instruction converts 64-bit integers. The last bit of a float near 2^84 is worth 2^32, and of
+// one near 2^52 it is worth 1, so each holds half of the integer. Only the lower half is rounded.
+#define EMULATES_64_BIT_CONVERSIONS
+INLINE vu64 bits_of(double x) { return (vu64)(x - (vf64){0}); }
+INLINE vi64 to_int_f64(vf64 x) {
+  const vf64 upper = x + 0x1.8p84, lower = x - (upper - 0x1.8p84) + 0x1.8p52;
+  return (vi64)(((vu64)upper << 32) + ((vu64)lower - bits_of(0x1.8p52)));
+}
+INLINE vf64 to_float_64(vu64 x, bool is_signed) {
+  const double offset = is_signed ? 0x1p84 + 0x1p63 : 0x1p84;
+  const vf64 upper = (vf64)(x >> 32 ^ bits_of(offset));
+  const vf64 lower = (vf64)MM(blend_epi16)((mm_int)x, (mm_int)bits_of(0x1p52), 0xcc);
+  return upper - (offset + 0x1p52) + lower;
+}
 
 #endif
 
