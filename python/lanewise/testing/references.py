@@ -87,8 +87,8 @@ def _cast(to: str, dtype: DType, x: Array) -> Array:
 
 
 def _affine(to: str, dtype: DType, x: Array, scale: Array, bias: Array, *bounds: Array) -> Array:
-    if dtype == np.float64:
-        y = x * scale + bias
+    if dtype in (np.int32, np.float64):
+        y = x.astype("f8") * scale + bias
     else:
         y = exact(x.astype("f4") * scale.astype("f4") + bias.astype("f4"))
     return converted(_clamp(y, *bounds), parse_dtype(SHORT_NAMES[to]))

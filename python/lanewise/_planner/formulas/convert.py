@@ -74,8 +74,10 @@ def affine(
 def _in_one_kernel(
     type: Type, working: Type, x: Value, scale: Value, bias: Value, limits: list[Value]
 ) -> Value:
-    """With casts around it, if it computes in float64."""
-    taken, made = (working, working) if working is Type.F64 else (max(x.type, Type.U8), type)
+    """With casts around it, if there is none for these types."""
+    taken, made = max(x.type, Type.U8), type
+    if made not in _WITH_ARRAYS or not _WITH_ARRAYS[made].has(taken):
+        taken, made = working, working
     x = steps.cast(x, taken)
     scale, bias = steps.cast(scale, working), steps.cast(bias, working)
     if is_constant(scale) and is_constant(bias):
