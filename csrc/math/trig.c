@@ -1,5 +1,5 @@
-// sin, cos and tan. float16 has its own kernels, which spare it two passes that convert.
-// dtypes: f16 f32 f64
+// sin, cos and tan.
+// dtypes: f32 f64
 #define KERNEL_COST (LANE_BITS == 32 ? 22 : 60)
 #include "trig.h"
 

@@ -64,7 +64,7 @@ def test_same_bits(row):
         with lw.use_variant(variant):
             compare(slice(None), variant)
             compare(order[:4000], f"{variant}, among other neighbours")
-            # The 16-bit types run the float32 kernels, whose tails have had their turn.
+            # The 16-bit types share the float32 kernels or one loop, so fewer tails will do.
             for length in LENGTHS if row.format.width > 16 else LENGTHS[::9]:
                 compare(order[length : 2 * length], f"{variant}, length {length}")
 
@@ -76,3 +76,18 @@ def test_two_results_have_the_bits_of_the_single_ones(name, parts, dtype):
     operands = inputs(row)
     singly = [getattr(lw, part)(*operands) for part in parts]
     assert_same_bits(results(row, operands)[: len(parts)], singly, operands, name)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [row for row in rows("float16") if row.inputs == 1 and row.transcendental],
+    ids=lambda row: row.name,
+)
+def test_every_float16_has_one_result(row):
+    operands = (np.arange(2**16, dtype=np.uint16).view(np.float16),)
+    expected = results(row, operands)
+    for variant in lw.variants():
+        with lw.use_variant(variant):
+            assert_same_bits(results(row, operands), expected, operands, variant)
+    fused = lw.fuse(lambda x: getattr(lw, row.name)(x))(*operands)
+    assert_same_bits(fused if isinstance(fused, tuple) else (fused,), expected, operands, "fused")
