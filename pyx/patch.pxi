@@ -10,17 +10,17 @@ cdef extern from "runtime/ufunc.h":
 
     ctypedef void (*lw_ufunc_fn)(char **, const intptr_t *, const intptr_t *, void *) noexcept
 
-    ctypedef struct lw_ufunc_math:
-        const c.lw_plan *plan
+    ctypedef struct lw_ufunc_plans:
+        const c.lw_plan *of_arrays
         const c.lw_plan *with_constant
         c.lw_kernel_fn to_constant, copy, screen
 
     ctypedef struct lw_ufunc_loop:
         lw_ufunc_fn original
-        const lw_ufunc_math *math
+        const lw_ufunc_plans *plans
         int inputs, outputs
         uint8_t sizes[LW_MAX_UFUNC_ARRAYS]
-        bint was_called
+        bint is_math, was_called
 
     lw_ufunc_loop lw_ufunc_loops[]
     const lw_ufunc_fn lw_ufunc_functions[]
@@ -51,50 +51,55 @@ cdef int loops_made = 0
 
 @cython.final
 cdef class UfuncLoop:
-    """UfuncLoop(ufunc, dtypes): our stand-in for the ufunc's loop on these dtypes.
+    """UfuncLoop(ufunc, dtypes, is_math): our stand-in for the ufunc's loop on these dtypes.
 
-    It shares the original loop among threads, unless it is told to `compute_with` our plans. It is
-    never freed, because a thread may be inside it at any time.
+    That of a math function needs plans to `compute_with`. It is never freed, because a thread may
+    be inside it at any time.
     """
     cdef readonly cnp.ufunc ufunc
     cdef readonly tuple dtypes
     cdef int signature[LW_MAX_UFUNC_ARRAYS]
     cdef lw_ufunc_loop *loop
     cdef lw_ufunc_fn function
-    cdef lw_ufunc_math math[MAX_VARIANTS]
-    cdef list plans
+    cdef lw_ufunc_plans plans[MAX_VARIANTS]
+    cdef list kept
 
-    def __cinit__(self, cnp.ufunc ufunc not None, tuple dtypes not None):
+    def __cinit__(self, cnp.ufunc ufunc not None, tuple dtypes not None, bint is_math):
         global loops_made
         if not len(dtypes) == ufunc.nargs <= LW_MAX_UFUNC_ARRAYS:
             raise ValueError(f"dtypes is {dtypes}, expected one for each array of {ufunc}")
         if loops_made == LW_MAX_UFUNC_LOOPS:
             raise RuntimeError(f"there are more than {LW_MAX_UFUNC_LOOPS} loops to replace")
-        self.ufunc, self.dtypes, self.plans = ufunc, dtypes, []
+        self.ufunc, self.dtypes, self.kept = ufunc, dtypes, []
         self.loop, self.function = &lw_ufunc_loops[loops_made], lw_ufunc_functions[loops_made]
         loops_made += 1
         self.loop.inputs, self.loop.outputs = ufunc.nin, ufunc.nout
         for index, dtype in enumerate(dtypes):
             self.signature[index], self.loop.sizes[index] = dtype.num, dtype.itemsize
+        self.loop.is_math = is_math
         Py_INCREF(self)
 
-    def compute_with(self, int variant, CallPlan plan not None, CallPlan with_constant):
-        """`with_constant` is the plan for a single second operand. It is used if that is simply its
-        one constant."""
-        cdef lw_ufunc_math *math = &self.math[variant]
-        cdef int size = self.loop.sizes[0], bits = {2: c.LW_I16, 4: c.LW_I32, 8: c.LW_I64}[size]
+    def compute_with(self, int variant, CallPlan of_arrays not None, CallPlan with_constant):
+        """For operands of the result's type. `with_constant` is for a single second operand.
+
+        Returns whether the loop can run the plan, which must take nothing but those operands.
+        """
+        cdef lw_ufunc_plans *plans = &self.plans[variant]
+        cdef int type = type_of(self.dtypes[0]), log_size = self.dtypes[0].itemsize.bit_length() - 1
         cdef Conversion constant
-        if not takes_operands(plan, self.loop.inputs) or plan.constants:
-            raise ValueError(f"the plan for {self.ufunc} does not take just its operands")
-        self.plans += [plan, with_constant]
-        math.plan = &plan.plan.plan
-        if with_constant is not None and takes_operands(with_constant, 1):
-            if len(with_constant.constants) == 1:
-                math.with_constant = &with_constant.plan.plan
-                constant = with_constant.conversions[0]
-                math.to_constant = casts[variant][constant.type][constant.final_type].run
-        math.copy = movers[variant].copy[{2: 1, 4: 2, 8: 3}[size]]
-        math.screen = listed("screen", variant, bits).run
+        if not takes_only(of_arrays, self.loop.inputs, 0):
+            return False
+        self.kept += [of_arrays, with_constant]
+        plans.of_arrays = &of_arrays.plan.plan
+        if with_constant is not None and takes_only(with_constant, 1, 1):
+            plans.with_constant = &with_constant.plan.plan
+            constant = with_constant.conversions[0]
+            plans.to_constant = casts[variant][type][constant.final_type].run
+        plans.copy = movers[variant].copy[log_size]
+        if c.LW_IS_FLOAT(type):
+            bits = _dtypes.Type.integer(size_of[type], signed=True)
+            plans.screen = listed("screen", variant, bits).run
+        return True
 
     @property
     def was_called(self):
@@ -107,19 +112,21 @@ cdef class UfuncLoop:
         return 0
 
 
-cdef bint takes_operands(CallPlan plan, size_t count) except -1:
-    """Whether its inputs are the first `count` arguments, and it fits in a ufunc's loop."""
+cdef bint takes_only(CallPlan plan, size_t arrays, size_t constants) except -1:
+    """Whether it takes the arguments in order, first as arrays and then as constants."""
     if plan.plan is None or plan.plan.plan.temporaries > LW_MAX_UFUNC_TEMPORARIES:
         return False
-    return [plan.sources[index] for index in range(plan.source_count)] == list(range(count))
+    sources = [plan.sources[index] for index in range(plan.source_count)]
+    sources += [constant[0] for constant in plan.constants]
+    return plan.source_count == arrays and sources == list(range(arrays + constants))
 
 
 def install_loops(list loops, int variant):
     cdef UfuncLoop each
     cdef lw_ufunc_fn replaced
     for each in loops:
-        if each.math[variant].plan != NULL:
-            each.loop.math = &each.math[variant]
+        if each.plans[variant].of_arrays != NULL:
+            each.loop.plans = &each.plans[variant]
         each.swap_in(each.function, &replaced)
         if replaced != each.function:
             each.loop.original = replaced

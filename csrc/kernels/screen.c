@@ -21,7 +21,7 @@ INLINE elements read_elements(position at, bool is_binary) {
 INLINE vec magnitude(vec bits) { return bits & (lane)~MARK(sign); }
 INLINE vec greater_operand(elements e) { return v_greater(magnitude(e.x), magnitude(e.y)); }
 
-// An operand too small to matter may have underflowed on the way, as in logaddexp(1, -800).
+// As in logaddexp(1, -800).
 INLINE mask is_absorbed(elements e) { return v_eq(e.result, e.x) | v_eq(e.result, e.y); }
 
 INLINE mask is_signalling(vec bits) {
@@ -49,11 +49,12 @@ INLINE vec outside(vec bits, lane least) {
 }
 
 // A quick test, which is negative in every lane that may be a suspect.
-INLINE vec doubt(elements e, bool minds_underflow, bool is_binary) {
+INLINE vec doubt(elements e, unsigned settled, bool is_binary) {
+  const bool minds_underflow = !(settled & LW_UNDERFLOWS);
   const lane least_operand = minds_underflow ? MARK(least_operand) : 0;
   const vec found = outside(e.x, least_operand) | outside(e.y, least_operand) |
                     outside(e.result, minds_underflow ? MARK(least_result) : 0);
-  return is_binary && minds_underflow ? v_select(is_absorbed(e), -1, found) : found;
+  return is_binary && !(settled & LW_ABSORPTIONS) ? v_select(is_absorbed(e), -1, found) : found;
 }
 
 INLINE mask is_tiny(vec bits) {
@@ -69,8 +70,8 @@ INLINE mask is_suspect(elements e, const lw_screen *screen, bool is_binary) {
   found |= v_ge(greater_operand(e), MARK(huge));
   if (!(screen->settled & LW_UNDERFLOWS)) {
     found |= v_lt(size, MARK(least_result)) | is_tiny(e.x) | is_tiny(e.y);
-    if (is_binary) found |= is_absorbed(e);
   }
+  if (is_binary && !(screen->settled & LW_ABSORPTIONS)) found |= is_absorbed(e);
   return if_unknown(found, e, screen, is_binary);
 }
 
@@ -82,16 +83,17 @@ INLINE mask is_inside(position at) {
 // `screen` is NULL where it has learnt nothing, as is usual.
 INLINE bool has_doubts(const lw_args *args, size_t i, size_t end, const lw_screen *screen,
                        bool is_binary) {
-  const bool minds_underflow = !(screen && screen->settled & LW_UNDERFLOWS);
+  const unsigned settled = screen ? screen->settled : 0;
   vec doubts = splat(0);
-  for (; i + STEP_LANES <= end; i += STEP_LANES) {
+  _Pragma("GCC unroll 4") for (; i + STEP_LANES <= end; i += STEP_LANES) {
     const elements e = read_elements((position){args, i, STEP_LANES}, is_binary);
-    const vec found = doubt(e, minds_underflow, is_binary);
+    const vec found = doubt(e, settled, is_binary);
     doubts |= screen ? v_select(if_unknown(v_eq(e.x, e.x), e, screen, is_binary), found, 0) : found;
   }
   if (i < end) {
     const position tail = {args, i, end - i};
-    doubts |= v_select(is_inside(tail), doubt(read_elements(tail, is_binary), true, is_binary), 0);
+    doubts |=
+        v_select(is_inside(tail), doubt(read_elements(tail, is_binary), settled, is_binary), 0);
   }
   return v_any(v_lt(doubts, 0));
 }

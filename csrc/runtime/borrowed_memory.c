@@ -49,7 +49,7 @@ static link *withdraw(const void *data) {
 
 static void *allocate(void *context, size_t bytes) {
   const lw_allocator *original = context;
-  if (bytes < LW_LARGE_BYTES || bytes > PTRDIFF_MAX) {
+  if (bytes < LW_LARGE_BYTES || bytes > PTRDIFF_MAX || bytes > lw_get_cache_limit()) {
     return original->allocate(original->context, bytes);
   }
   borrowed++;  // before looking, so that lw_has_borrowed misses none

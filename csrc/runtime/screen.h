@@ -29,7 +29,8 @@ enum {
   LW_UNDERFLOWS = 1,
   LW_OVERFLOWS = 2,
   LW_INVALID_OPERATIONS = 4,
-  LW_QUIET_NANS = 8,  // that come from an operand
+  LW_QUIET_NANS = 8,    // that come from an operand
+  LW_ABSORPTIONS = 16,  // results that are an operand; the other may have underflowed on the way
 };
 
 // What a call has learnt so far. It starts as zeros.

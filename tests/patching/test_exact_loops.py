@@ -34,6 +34,43 @@ def test_bytes_and_flags_on_any_bits(name, rng):
         assert_unchanged(ufunc, *(x[: min(map(len, operands))] for x in operands))
 
 
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [(name, "e") for name, ufunc in EXACT.items() if f"{'e' * ufunc.nin}->e" in ufunc.types]
+    + [(name, code) for name in ("floor_divide", "remainder", "fmod") for code in "bBhIlLfd"],
+)
+def test_the_loops_that_our_plans_speed_up(name, code, rng, rounds):
+    ufunc, dtype = EXACT[name], np.dtype(code)
+    if dtype.kind == "f":
+        info = np.finfo(dtype)
+        rare = np.array(
+            [0, info.smallest_subnormal, info.max**0.9, info.max, np.inf, np.nan], dtype
+        )
+        rare = np.concatenate([rare, -rare, 1 / rare[2:3]])
+    else:
+        rare = np.array([0, -1, np.iinfo(dtype).min, np.iinfo(dtype).max], object)
+        rare = rare[rare >= np.iinfo(dtype).min].astype(dtype)
+
+    def in_place(x, *others):
+        x = x.copy()
+        return ufunc(x, *others, out=x)
+
+    for size in [256, 40_000, *[1500 for _ in rounds(6)]]:
+        operands = rng.uniform(1, 120, (ufunc.nin, size))
+        if dtype.kind != "u":
+            operands *= rng.choice([-1, 1], operands.shape)
+        operands = operands.astype(dtype)
+        places = rng.integers(size, size=rng.choice([0, 1, 3, 100]))
+        operands[:, places] = rng.choice(rare, (ufunc.nin, len(places)))
+        assert_unchanged(ufunc, *operands)
+        assert_unchanged(in_place, *operands)
+        assert_unchanged(ufunc, *operands[:, ::-3])
+        if ufunc.nin == 2:
+            single = rng.choice([*rare, *operands[1, :9]])
+            assert_unchanged(ufunc, operands[0], single)
+            assert_unchanged(ufunc, single, operands[0])
+
+
 @pytest.mark.parametrize("place", [0, 499_999, 999_999])
 def test_a_flag_is_raised_by_whichever_thread_meets_it(place):
     x = np.ones(1_000_000, np.float32)

@@ -182,3 +182,20 @@ def test_memory_looks_as_it_did():
         for make in (np.empty, np.zeros, lambda size: x.resize(size, refcheck=False)):
             with pytest.raises(MemoryError):
                 make(2**57)
+
+
+def test_the_least_stack_is_enough():
+    code = """
+        import contextlib, threading
+        x = np.linspace(0, 3, 100_000)
+        with contextlib.suppress(ValueError):
+            threading.stack_size(32768)
+
+        def compute():
+            for y in (x[:9], x[::3], x.astype("e")):
+                print(np.array_equal(y**2.4 % 2, lw.remainder(lw.power(y, 2.4), 2)))
+
+        lw.patch_numpy()
+        threading.Thread(target=compute).start()
+    """
+    assert run(code).split() == ["True"] * 3

@@ -26,26 +26,19 @@ class Library:
 
     def __init__(self, module: ModuleType) -> None:
         self.name = module.__name__
-        self.loops: list[_core.UfuncLoop] = []
-        self.math: dict[_core.UfuncLoop, Operation] = {}
+        self.operations = {
+            _core.UfuncLoop(ufunc, dtypes, operation.is_approximate): operation
+            for ufunc, operation in _peers(module)
+            for dtypes in _signatures(ufunc, operation)
+        }
+        self.loops = list(self.operations)
         self.variants: set[int] = set()
         self.is_proven = False
-        for ufunc, operation in _peers(module):
-            for signature in dict.fromkeys(ufunc.types):
-                self._add(ufunc, operation, signature.replace("->", ""))
-
-    def _add(self, ufunc: np.ufunc, operation: Operation, codes: str) -> None:
-        is_math = operation.is_approximate and set(codes) in map(set, _FLOATS)
-        # The exact loops will run on workers, where an integer `power` could not raise its error.
-        if is_math or (not operation.is_approximate and set(codes) <= set(_NUMBERS)):
-            self.loops.append(_core.UfuncLoop(ufunc, tuple(map(np.dtype, codes))))
-        if is_math:
-            self.math[self.loops[-1]] = operation
 
     def install(self, variant: int) -> None:
         if variant not in self.variants:
-            for loop, operation in self.math.items():
-                loop.compute_with(variant, *_plans(operation, loop, variant))
+            for loop, operation in self.operations.items():
+                _give_plans(loop, operation, variant)
             self.variants.add(variant)
         try:
             _core.install_loops(self.loops, variant)
@@ -60,7 +53,7 @@ class Library:
 
     def _prove(self) -> None:
         """A ufunc may have a newer kind of loop, which takes precedence over those it lists."""
-        for loop in self.math:
+        for loop in (x for x in self.loops if self.operations[x].is_approximate):
             with np.errstate(all="ignore"):
                 loop.ufunc(*[np.full(1, 0.5, loop.dtypes[0])] * loop.ufunc.nin)
             if not loop.was_called:
@@ -83,20 +76,35 @@ def _peers(module: ModuleType) -> Iterator[tuple[np.ufunc, Operation]]:
                 yield peer, ours.operation
 
 
-def _plans(
-    operation: Operation, loop: _core.UfuncLoop, variant: int
-) -> tuple[_core.CallPlan, _core.CallPlan | None]:
-    """For arrays, and for a single second operand."""
-    type = _type_of(loop.dtypes[0])
+def _signatures(ufunc: np.ufunc, operation: Operation) -> Iterator[tuple[np.dtype[Any], ...]]:
+    for codes in dict.fromkeys(signature.replace("->", "") for signature in ufunc.types):
+        # That leaves out the integer `power`, which could not raise its error from a worker.
+        if set(codes) <= set(_FLOATS if operation.is_approximate else _NUMBERS):
+            yield tuple(map(np.dtype, codes))
+
+
+def _is_slow(ufunc: np.ufunc, operation: Operation, type: Type) -> bool:
+    """NumPy has no vector code for divisions with a remainder, or for float16 but in `abs`."""
+    is_division = operation.can_fault and ufunc.nin == 2
+    return is_division or (type is Type.F16 and ufunc is not np.absolute)
+
+
+def _give_plans(loop: _core.UfuncLoop, operation: Operation, variant: int) -> None:
+    ufunc, type = loop.ufunc, _type_of(loop.dtypes[0])
+    is_wanted = operation.is_approximate or _is_slow(ufunc, operation, type)
+    if not is_wanted or ufunc.nout > 1 or len(set(loop.dtypes)) > 1:
+        return
 
     def plan(*forms: Form) -> _core.CallPlan:
-        return lower(
-            operation, variant, [("x", type, form, False, 0) for form in forms], None, None
-        )
+        described = [("x", type, int(form), False, 0) for form in forms]
+        return lower(operation, variant, described, None, None)
 
-    if loop.ufunc.nin == 1:
-        return plan(Form.ARRAY), None
-    return plan(Form.ARRAY, Form.ARRAY), plan(Form.ARRAY, Form.SINGLE)
+    # NumPy does have vector code for the quotients of integers by a single one.
+    takes_constant = ufunc.nin == 2 and not (ufunc is np.floor_divide and type.is_integer)
+    with_constant = plan(Form.ARRAY, Form.SINGLE) if takes_constant else None
+    fits = loop.compute_with(variant, plan(*[Form.ARRAY] * ufunc.nin), with_constant)
+    if operation.is_approximate and not fits:
+        raise AssertionError(f"the plan of {operation.name} takes more than its operands")
 
 
 @cache

@@ -46,7 +46,7 @@ def enter() -> None:
 def leave() -> None:
     global _depth
     with _lock:
-        if _depth == 1:
+        if _depth <= 1:
             _core.withdraw_allocator()
             while _installed:
                 _installed.pop().withdraw()
