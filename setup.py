@@ -12,6 +12,7 @@ import sys
 import sysconfig
 import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
+from importlib import resources
 from itertools import product
 from pathlib import Path
 
@@ -36,6 +37,8 @@ INEXACT_FLAG = re.compile(
 )
 # The x87 unit rounds twice. One-lane vectors would travel in MMX registers, and corrupt its stack.
 I386_FLAGS = ["-msse2", "-mfpmath=sse", "-mno-mmx", "-Wno-psabi"]
+# Python's headers take any compiler but Microsoft's for a 32-bit one. Zig keeps frame pointers.
+WINDOWS_FLAGS = ["-DMS_WIN64=", "-fomit-frame-pointer"]
 BINDING_FLAGS = [
     "-Wno-unused-parameter",
     # Cython tells the included files' tracebacks apart only by their lines in C.
@@ -56,6 +59,8 @@ VECTOR_VARIANTS = {
     "__AARCH64EL__": {"neon": []},
 }
 
+THREADING = "t" if sysconfig.get_config_var("Py_GIL_DISABLED") else ""
+
 # No variant's flags suit both halves of a fat macOS binary.
 if sysconfig.get_platform().endswith("universal2"):
     os.environ["ARCHFLAGS"] = f"-arch {platform.machine()}"
@@ -70,6 +75,23 @@ def exact(command: list[str]) -> list[str]:
     return ["-O3" if word == "-Ofast" else word for word in kept]
 
 
+def use_zig(command: build_ext) -> None:
+    """Microsoft's compiler lacks GNU C's vectors. Zig's is Clang, and pip can install it."""
+    # Only setuptools provides this module.
+    from distutils.unixccompiler import UnixCCompiler
+
+    if sysconfig.get_platform() != "win-amd64":
+        raise PlatformError(f"lanewise needs x86-64 on Windows, not {sysconfig.get_platform()}")
+    zig = [str(resources.files("ziglang") / "zig.exe"), "cc", "-target", "x86_64-windows-gnu"]
+    command.compiler = UnixCCompiler()
+    command.compiler.set_executables(compiler_so=zig, linker_so=[*zig, "-shared", "-s"])
+    command.compiler.set_include_dirs(command.include_dirs)
+    command.compiler.set_library_dirs(command.library_dirs)
+    command.compiler.add_library(f"python{sysconfig.get_config_var('py_version_nodot')}{THREADING}")
+    if THREADING:  # Windows has one pyconfig.h for both kinds of Python
+        command.compiler.define_macro("Py_GIL_DISABLED", "1")
+
+
 def predefined_macros(compiler: list[str]) -> dict[str, str]:
     command = [*compiler, "-w", "-dM", "-E", "-x", "c", os.devnull]
     listing = subprocess.check_output(command, text=True)
@@ -78,8 +100,13 @@ def predefined_macros(compiler: list[str]) -> dict[str, str]:
 
 def common_flags(compiler: list[str]) -> list[str]:
     flags = [*DEFAULT_FLAGS, *exact(shlex.split(os.environ.get("CFLAGS", ""))), *REQUIRED_FLAGS]
-    if "__i386__" in predefined_macros(compiler):
+    macros = predefined_macros(compiler)
+    if "__i386__" in macros:
         flags += I386_FLAGS
+    if "_WIN64" in macros:
+        if "__clang__" not in macros:
+            raise PlatformError("lanewise needs Clang for Windows, where GCC misaligns AVX vectors")
+        flags += WINDOWS_FLAGS
     # 16 differs from 0 only for _Float16.
     method = predefined_macros([*compiler, *flags]).get("__FLT_EVAL_METHOD__", "0")
     if method not in ("0", "16"):
@@ -108,7 +135,7 @@ def units(flags_by_variant: dict[str, list[str]]) -> list[tuple[Path, str, list[
         if source.parent.name == "runtime":
             found.append((source, "runtime", []))
             continue
-        listed = re.search(r"^// dtypes: (.*)$", source.read_text(), re.MULTILINE)
+        listed = re.search(r"^// dtypes: (.*)$", source.read_text("utf-8"), re.MULTILINE)
         if not listed:
             raise ValueError(f"{source} has no line that starts with '// dtypes: '")
         for (variant, flags), dtype in product(flags_by_variant.items(), listed[1].split()):
@@ -133,6 +160,8 @@ def is_current(target: Path, dependencies: Path) -> bool:
 
 class BuildVariants(build_ext):
     def build_extensions(self) -> None:
+        if sys.platform == "win32":
+            use_zig(self)
         compiler = exact(self.compiler.compiler_so)
         self.compiler.set_executables(
             compiler_so=compiler, linker_so=exact(self.compiler.linker_so)
@@ -190,8 +219,11 @@ class BuildVariants(build_ext):
     def link(self, module: Extension, objects: list[Future[str]]) -> None:
         # The objects' dates do not show a change of LDFLAGS or of the variants.
         self.compiler.force = True
+        # So many names would be too long for a command on Windows.
+        listing = self.objects / f"{module.name}.txt"
+        listing.write_text("\n".join(Path(compiled.result()).as_posix() for compiled in objects))
         self.compiler.link_shared_object(
-            [compiled.result() for compiled in objects],
+            [f"@{listing}"],
             self.get_ext_fullpath(module.name),
             libraries=["m"],
             extra_postargs=["-pthread"],

@@ -1,5 +1,5 @@
 # Outputs: allocating them as NumPy would, or checking the caller's.
-from libc.stdlib cimport labs
+from libc.stdlib cimport llabs
 
 
 cdef extern from "numpy/arrayobject.h":
@@ -30,8 +30,8 @@ cdef inline int compare_dims(PyArray **inputs, size_t count, int a, int b) noexc
     cdef ptrdiff_t along_a, along_b
     for index in range(count):
         if inputs[index] != NULL:
-            along_a = labs(stride_from_end(inputs[index], a))
-            along_b = labs(stride_from_end(inputs[index], b))
+            along_a = llabs(stride_from_end(inputs[index], a))
+            along_b = llabs(stride_from_end(inputs[index], b))
             if along_a != 0 and along_b != 0:
                 if along_a >= along_b:
                     return -1
@@ -68,7 +68,7 @@ cdef void sort_dims(PyArray *array, int *order) noexcept:
     cdef int back, place
     for back in range(array_ndim(array)):
         place = back
-        while place > 0 and labs(last_stride[-back]) < labs(last_stride[-order[place - 1]]):
+        while place > 0 and llabs(last_stride[-back]) < llabs(last_stride[-order[place - 1]]):
             order[place] = order[place - 1]
             place -= 1
         order[place] = back
@@ -95,7 +95,7 @@ cdef bint overlaps_itself(out) except -1:
     sort_dims(array, order)
     for place in range(ndim):
         dim = ndim - 1 - order[place]
-        step = labs(array_strides(array)[dim])
+        step = llabs(array_strides(array)[dim])
         if array_shape(array)[dim] > 1 and step < reach:
             return has_common_elements(np.asarray(out))
         reach += (array_shape(array)[dim] - 1) * step

@@ -7,7 +7,7 @@ import pytest
 from lanewise.testing.buffers import GuardedBuffer
 from numpy.exceptions import AxisError
 from support.arrays import BFLOAT16, describe, noise, pick, random_shape, relaid
-from support.process import run
+from support.process import needs_resource, run
 
 PLAIN = [np.dtype(name) for name in ("u1", "u1", "u2", "u4", "u8", "S3", "V12", "V16", "V70")]
 RECORD = np.dtype([("a", "<i4"), ("b", ">f8", (2,)), ("c", [("d", "<u2"), ("e", "S3")])])
@@ -304,6 +304,7 @@ def test_in_place_makes_no_array():
         tracemalloc.stop()
 
 
+@needs_resource
 def test_in_place_memory_does_not_grow():
     growth = run(
         """

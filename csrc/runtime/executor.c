@@ -88,7 +88,7 @@ static void run_pieces(void *context, lw_queue *queue) {
 static inline size_t bytes_per_element(const lw_program *program, const lw_operand *operand) {
   size_t least = 0;
   for (int dim = 0; dim < program->ndim; dim++) {
-    const size_t step = labs(operand->strides[dim]);
+    const size_t step = llabs(operand->strides[dim]);
     if (least == 0 || (step != 0 && step < least)) least = step;
   }
   return least < LW_CACHE_LINE ? least : LW_CACHE_LINE;

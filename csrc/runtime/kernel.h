@@ -82,8 +82,11 @@ typedef struct {
 #define LW_KERNEL_SECTION "__DATA,lw_kernels"
 extern const lw_kernel *const lw_kernels_begin[] __asm__("section$start$__DATA$lw_kernels");
 extern const lw_kernel *const lw_kernels_end[] __asm__("section$end$__DATA$lw_kernels");
-#else
+#elif defined(__ELF__)
 #define LW_KERNEL_SECTION "lw_kernels"
 extern const lw_kernel *const lw_kernels_begin[] __asm__("__start_lw_kernels");
 extern const lw_kernel *const lw_kernels_end[] __asm__("__stop_lw_kernels");
+#elif defined(_WIN32)
+#define LW_KERNEL_SECTION ".rdata$lw_kernels_m"
+extern const lw_kernel *const lw_kernels_begin[], *const lw_kernels_end[];  // in system.c
 #endif

@@ -119,7 +119,7 @@ static __attribute__((noinline)) void ask_to_stop(void) {
   }
   char *scratch = lw_exchange_scratch(NULL);
   outer.is_stopped = outer.wants_stop();
-  free(lw_exchange_scratch(scratch));
+  lw_free_aligned(lw_exchange_scratch(scratch));
   if (outer.owns_pool) {
     pthread_mutex_lock(&pool.owner);
     pool.paused = NULL;

@@ -37,7 +37,11 @@ static inline bool lw_is_stopped_at(size_t turn) { return turn % 32 == 31 && lw_
 // The limit on threads, the caller's included: 1 to LW_MAX_THREADS, or 0 until it is set.
 void lw_set_threads(int count);
 // Exported, since threadpoolctl knows a library by a symbol.
+#ifdef _WIN32
+__attribute__((dllexport)) int lw_get_threads(void);
+#else
 __attribute__((visibility("default"))) int lw_get_threads(void);
+#endif
 
 // Keeps this thread's jobs to itself, where the caller has threads of its own. Returns the old
 // value.

@@ -54,7 +54,7 @@ static void copy_lines(const lw_batch *b, lw_items across, lw_items along, const
     lw_copy_items(across, from, to, along.count * b->item);
     return;
   }
-  const bool is_across = across.count > 1 && labs(across.to_step) < labs(along.to_step);
+  const bool is_across = across.count > 1 && llabs(across.to_step) < llabs(along.to_step);
   const lw_items inner = is_across ? across : along, outer = is_across ? along : across;
   const bool is_pixels = inner.count <= 4 && outer.to_step == inner.count * b->item;
   if (inner.count >= lesser(FEWEST_ITEMS, outer.count) || (is_pixels && 8 % b->item == 0)) {
@@ -204,7 +204,7 @@ void lw_roll_batch(const lw_batch *b, ptrdiff_t lines, const char *from, char *t
 
 // Whether an array with these steps has its lines side by side, sharing the lines of the cache.
 static bool has_columns(const lw_batch *b, ptrdiff_t step, ptrdiff_t line_step) {
-  return b->item < CACHE_LINE && b->across.count > 1 && labs(line_step) < labs(step);
+  return b->item < CACHE_LINE && b->across.count > 1 && llabs(line_step) < llabs(step);
 }
 
 static bool needs_buffer(const lw_batch *b, ptrdiff_t step, ptrdiff_t line_step) {

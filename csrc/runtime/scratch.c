@@ -2,22 +2,23 @@
 
 #include <pthread.h>
 #include <stdbool.h>
-#include <stdlib.h>
+
+#include "system.h"
 
 static pthread_key_t key;
 static bool has_key;
 
 __attribute__((constructor)) static void create_key(void) {
-  has_key = pthread_key_create(&key, free) == 0;
+  has_key = pthread_key_create(&key, lw_free_aligned) == 0;
 }
 
 char *lw_scratch(void) {
   if (!has_key) return NULL;
   void *memory = pthread_getspecific(key);
   if (memory) return memory;
-  if (posix_memalign(&memory, 64, LW_SCRATCH_BYTES) != 0) return NULL;
+  if (!(memory = lw_allocate_aligned(LW_SCRATCH_BYTES))) return NULL;
   if (pthread_setspecific(key, memory) == 0) return memory;
-  free(memory);
+  lw_free_aligned(memory);
   return NULL;
 }
 

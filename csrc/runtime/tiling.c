@@ -92,9 +92,9 @@ static int finest_dim(const lw_program *program, const lw_operand *operand,
                       const ptrdiff_t *extent) {
   int finest = -1;
   for (int dim = 0; dim < program->ndim; dim++) {
-    const ptrdiff_t step = labs(operand->strides[dim]);
+    const ptrdiff_t step = llabs(operand->strides[dim]);
     if (step == 0 || extent[dim] == program->shape[dim]) continue;
-    if (finest < 0 || step < labs(operand->strides[finest])) finest = dim;
+    if (finest < 0 || step < llabs(operand->strides[finest])) finest = dim;
   }
   return finest;
 }
@@ -103,7 +103,7 @@ static const lw_operand *find_transposed(const lw_program *program) {
   EACH_OPERAND(operand, program) {
     ptrdiff_t last = 0;
     for (int dim = 0; dim < program->ndim; dim++) {
-      const ptrdiff_t step = labs(operand->strides[dim]);
+      const ptrdiff_t step = llabs(operand->strides[dim]);
       if (step != 0 && step < last) return operand;
       if (step != 0) last = step;
     }
@@ -115,7 +115,7 @@ bool lw_is_read_already(const lw_program *program, const lw_operand *operand) {
   if (operand >= first_output(program) || program->plan->inputs <= 3) return false;
   size_t reach = 0;
   for (int dim = 0; dim < program->ndim; dim++) {
-    reach += labs(operand->strides[dim]) * (program->shape[dim] - 1);
+    reach += llabs(operand->strides[dim]) * (program->shape[dim] - 1);
   }
   for (int back = 1; back <= STENCIL_INPUTS && back <= operand - program->operands; back++) {
     const uintptr_t own = (uintptr_t)operand->data, other = (uintptr_t)operand[-back].data;

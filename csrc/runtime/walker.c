@@ -6,6 +6,7 @@
 
 #include "scratch.h"
 #include "step.h"
+#include "system.h"
 #include "transfer.h"
 
 enum {
@@ -311,7 +312,7 @@ static inline bool begin_walk(lw_walker *w, lw_program *program, size_t bytes, s
   w->program = program;
   w->buffer_step = whole_lines(bytes >= ALIGNED_RUN_BYTES ? bytes + BUFFER_GAP : bytes);
   const size_t needed = table_bytes + plan->buffers * w->buffer_step + whole_lines(room_bytes);
-  w->own_memory = needed > LW_SCRATCH_BYTES ? aligned_alloc(LW_CACHE_LINE, needed) : NULL;
+  w->own_memory = needed > LW_SCRATCH_BYTES ? lw_allocate_aligned(needed) : NULL;
   char *memory = needed > LW_SCRATCH_BYTES ? w->own_memory : lw_scratch();
   if (!memory) return false;
   w->views = (view *)memory;
@@ -330,7 +331,7 @@ static inline bool begin_walk(lw_walker *w, lw_program *program, size_t bytes, s
 }
 
 void lw_end_walk(lw_walker *w) {
-  if (w->own_memory) free(w->own_memory);
+  if (w->own_memory) lw_free_aligned(w->own_memory);
 }
 
 bool lw_begin_tiles(lw_walker *w, lw_program *program, const lw_tiling *tiling) {

@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from functools import cached_property
 from mmap import mmap as mmap
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
+
+from lanewise._system import list_mappings
 
 # An array, and the mmap object that it is a view of, if that is known.
 Mapped: TypeAlias = tuple[np.ndarray[Any, Any], mmap | None]
@@ -32,7 +33,7 @@ class _AddressSpace:
 
     @cached_property
     def _lines(self) -> list[bytes]:
-        return Path("/proc/self/maps").read_bytes().splitlines()
+        return list_mappings()
 
     def region_of(self, array: np.ndarray[Any, Any], mapping: mmap | None) -> _Region:
         address = _address(array)

@@ -4,12 +4,10 @@ import numbers
 import operator
 import os
 import re
-import resource
 import sys
 from typing import SupportsIndex
 
-from lanewise import _core
-from lanewise._cgroups import cgroup_memory_limits
+from lanewise import _core, _system
 
 _DEFAULT_SHARE = 32
 _SIZE = re.compile(
@@ -64,10 +62,7 @@ def set_cache_limit(size: SupportsIndex | float | str) -> None:
 
 def usable_memory() -> int:
     """The least of the machine's memory and the limits of the process and its cgroups."""
-    kinds = (resource.RLIMIT_AS, resource.RLIMIT_DATA, resource.RLIMIT_RSS)
-    own = {resource.getrlimit(kind)[0] for kind in kinds} - {resource.RLIM_INFINITY}
-    machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return min([machine, *own, *cgroup_memory_limits()])
+    return min([_system.machine_memory(), *_system.memory_limits()])
 
 
 def _bytes(size: object, argument: str) -> int:

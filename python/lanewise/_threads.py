@@ -4,8 +4,7 @@ import operator
 import os
 from typing import SupportsIndex
 
-from lanewise import _core
-from lanewise._cgroups import cgroup_quotas
+from lanewise import _core, _system
 
 
 def get_num_threads() -> int:
@@ -49,8 +48,7 @@ def _default_count() -> int:
         if not text.isdecimal() or int(text) < 1:
             raise ValueError(f"LANEWISE_NUM_THREADS is {text!r}, expected a whole number from 1")
         return int(text)
-    affinity = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    limits = [len(affinity) if affinity else os.cpu_count() or 1, *cgroup_quotas()]
+    limits = [os.cpu_count() or 1, *_system.cpu_limits()]
     # OpenMP takes one count for each level of nesting. A bad one is not ours to report.
     outermost = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     if outermost.isdecimal() and int(outermost) > 0:

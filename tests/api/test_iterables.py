@@ -8,7 +8,7 @@ import lanewise as lw
 import numpy as np
 import pytest
 from support.arrays import BFLOAT16, NUMERIC, assert_same, broadcastable, describe, pick, relaid
-from support.process import run
+from support.process import needs_resource, run
 
 
 class Level(enum.IntEnum):
@@ -112,6 +112,7 @@ def test_memory_is_bounded(make):
         tracemalloc.stop()
 
 
+@needs_resource
 def test_open_files_are_bounded(tmp_path):
     np.arange(1100, 0, -1).tofile(tmp_path / "values")
     code = f"""

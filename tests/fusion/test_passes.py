@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from lanewise import _fuse
 from support.arrays import assert_same
-from support.process import run
+from support.process import needs_fork, run
 
 SIZE = 1_000_000
 
@@ -242,6 +242,7 @@ def test_a_fused_function_hands_its_arrays_to_threads(rng):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+@needs_fork
 def test_a_forked_child_calls_a_fused_function(generate_after, rng):
     generate_after(0)
     grid = rng.random((600, 600))

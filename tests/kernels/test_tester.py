@@ -14,7 +14,7 @@ from lanewise.testing import KernelTester
 from lanewise.testing.numbers import limits
 from lanewise.testing.subject import _scalar_kernels, has_clamp
 from numpy.lib.stride_tricks import as_strided
-from support.process import run
+from support.process import IS_WINDOWS, run
 
 ADD = {"op": "add", "dtype": "float32"}
 CLAMPED_ADD = {"op": "add_minmax", "dtype": "float32"}
@@ -219,12 +219,14 @@ def test_misaligned(tester):
 @pytest.mark.parametrize(("setting", "offset"), [("page_end", "a.nbytes"), ("page_start", "-1")])
 def test_read_outside_an_input(setting, offset):
     script = f"""
-        import ctypes, resource, signal
+        import ctypes, signal, sys
         import numpy as np
         from lanewise.testing import KernelTester
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        signal.signal(signal.SIGSEGV, signal.SIG_DFL)  # in place of a sanitizer's handler
+        if sys.platform != "win32":
+            import resource
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            signal.signal(signal.SIGSEGV, signal.SIG_DFL)  # in place of a sanitizer's handler
 
         def add(a, b, out):
             ctypes.c_char.from_address(a.ctypes.data + {offset}).value
@@ -235,8 +237,10 @@ def test_read_outside_an_input(setting, offset):
         KernelTester().{setting}().test(add, op="add", dtype="f32")
     """
     child = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], capture_output=True)
-    assert child.stdout == b"unseen\n"
-    assert -child.returncode in (signal.SIGSEGV, signal.SIGBUS)
+    assert child.stdout.split() == [b"unseen"]
+    access_violation = 0xC0000005
+    faults = [access_violation] if IS_WINDOWS else [-signal.SIGSEGV, -signal.SIGBUS]
+    assert child.returncode in faults
 
 
 def test_an_op_of_ones_own(tester):

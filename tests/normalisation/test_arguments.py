@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from normalisation.rows import FUNCTIONS, name_of, on_last_axis
 from support.arrays import BFLOAT16, INTEGERS, assert_same
-from support.process import run
+from support.process import needs_resource, run
 
 each_function = pytest.mark.parametrize("function", FUNCTIONS, ids=name_of)
 
@@ -115,6 +115,7 @@ def test_a_mask_is_never_ignored():
         lw.layer_norm([1, 2], masked)
 
 
+@needs_resource
 def test_a_small_stack_and_little_memory():
     code = """
     import resource, threading

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from support.process import IS_WINDOWS
 
 RUN = [sys.executable, "-m", "lanewise", "run"]
 REPORT = """
@@ -43,7 +44,7 @@ def outcome(command, folder, **variables):
         (["tools/report.py", "--help", "--", "-m", "", "a b"], 1),
         (["-m", "tools.report", "-h"], 1),
         (["-c", "raise SystemExit(37)"], 37),
-        (["-c", "raise KeyboardInterrupt"], -signal.SIGINT),
+        (["-c", "raise KeyboardInterrupt"], 0xC000013A if IS_WINDOWS else -signal.SIGINT),
         (["missing.py"], 2),
     ],
 )
@@ -63,14 +64,13 @@ def test_a_signal_reaches_the_program():
         process.stdout.readline()
         process.terminate()
         assert process.stdout.read() == b""
-    assert process.returncode == -signal.SIGTERM
+    assert process.returncode == (1 if IS_WINDOWS else -signal.SIGTERM)
 
 
 def test_the_program_and_its_children_are_patched_whatever_they_import_first(tmp_path):
     child = f"import lanewise\n{IS_PATCHED}\nlanewise.restore_numpy()\n{IS_PATCHED}"
-    code = (
-        f"{IS_PATCHED}\nimport os, sys\nos.execv(sys.executable, [sys.executable, '-c', {child!r}])"
-    )
+    start = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])"
+    code = f"{IS_PATCHED}\n{start}"
     assert outcome([*RUN, "-c", code], tmp_path) == (0, "True\nTrue\nFalse\n", "")
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from lanewise import _core
 from scipy import special
-from support.process import run
+from support.process import needs_fork, run
 
 X = np.linspace(0.1, 3, 50_000)
 PLAIN, OURS = special.erfc(X), lw.erfc(X)
@@ -70,6 +70,7 @@ def test_patching_while_other_threads_compute():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+@needs_fork
 def test_a_forked_child_is_patched_and_can_restore():
     stop = threading.Event()
 

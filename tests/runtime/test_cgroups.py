@@ -2,7 +2,7 @@ import os
 import sys
 
 import pytest
-from lanewise import _memory
+from lanewise import _memory, _system
 from lanewise._cgroups import cgroup_memory_limits, cgroup_quotas
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names files by any bytes")
@@ -60,5 +60,5 @@ def test_a_system_without_cgroups(tmp_path):
 
 def test_a_memory_limit_counts_for_the_cache(tmp_path, monkeypatch):
     root = write_system(tmp_path, "0::/", {"memory.max": "64000000"})
-    monkeypatch.setattr(_memory, "cgroup_memory_limits", lambda: cgroup_memory_limits(root))
+    monkeypatch.setattr(_system, "cgroup_memory_limits", lambda: cgroup_memory_limits(root))
     assert _memory.usable_memory() == 64_000_000

@@ -10,17 +10,19 @@ import numpy as np
 import pytest
 from lanewise._core import kept_bytes
 from numpy._core.multiarray import get_handler_name
-from support.process import run
+from support.process import IS_WINDOWS, needs_fork, needs_resource, run
 
 MIB = 1 << 20
-IS_SANITIZED = hasattr(ctypes.CDLL(None), "__asan_init")
+IS_SANITIZED = not IS_WINDOWS and hasattr(ctypes.CDLL(None), "__asan_init")
 reads_the_system = pytest.mark.skipif(
     sys.platform != "linux" or IS_SANITIZED, reason="reads /proc, and counts on the system's malloc"
 )
 MEASURES = """
-import ctypes, os, resource, sys, time, numpy as np, lanewise as lw
+import ctypes, os, sys, time, numpy as np, lanewise as lw
 from lanewise._core import kept_bytes
 MIB = 1 << 20
+if sys.platform != "win32":
+    import resource
 if sys.platform == "linux":  # huge pages would round resident memory up by megabytes
     ctypes.CDLL(None).prctl(PR_SET_THP_DISABLE := 41, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 def status(name):
@@ -270,6 +272,7 @@ def test_threads_never_get_the_same_block():
         assert all(pool.map(results_last, range(4)))
 
 
+@needs_fork
 def test_both_sides_of_a_fork_reuse_and_release():
     code = """
         inherited = filled(MIB, 5)
@@ -335,6 +338,7 @@ def test_the_limit_in_the_environment():
     assert message.startswith("ValueError: LANEWISE_CACHE_LIMIT is 'lots'")
 
 
+@needs_resource
 def test_the_default_is_a_share_of_what_the_process_may_use():
     code = """
         print(lw.get_cache_limit())
@@ -351,7 +355,8 @@ def test_the_default_is_a_share_of_what_the_process_may_use():
 def test_the_first_large_result_on_a_small_stack():
     code = """
         import threading
-        threading.stack_size(max(32 << 10, os.sysconf("SC_THREAD_STACK_MIN")))
+        least = os.sysconf("SC_THREAD_STACK_MIN") if hasattr(os, "sysconf") else 0
+        threading.stack_size(max(32 << 10, least))
         x = np.ones(MIB)
         threading.Thread(target=lambda: print(lw.add(x, x).min())).start()
     """

@@ -9,7 +9,7 @@ import lanewise as lw
 import numpy as np
 import pytest
 from support.arrays import assert_same, random_values
-from support.process import run
+from support.process import IS_WINDOWS, needs_fork, run
 
 pytestmark = pytest.mark.usefixtures("restore_threads")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -46,10 +46,12 @@ def test_four_callers_at_once(rng):
         assert all(pool.map(agrees, inputs))
 
 
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc's constants")
+@pytest.mark.skipif(
+    not IS_WINDOWS and platform.libc_ver()[0] != "glibc", reason="needs the C library's constants"
+)
 def test_workers_round_as_the_caller_does():
-    libm = ctypes.CDLL("libm.so.6")
-    upward = {"x86_64": 0x800, "aarch64": 0x400000}[platform.machine()]
+    libm = ctypes.CDLL("ucrtbase" if IS_WINDOWS else "libm.so.6")
+    upward = {"x86_64": 0x800, "aarch64": 0x400000, "AMD64": 0x200}[platform.machine()]
     lw.set_num_threads(4)
     x = np.ones(4_000_000, np.float32)
     lw.add(x, x)
@@ -70,6 +72,7 @@ def test_subnormals_survive_here_and_on_workers():
     assert (x[:9] * np.float32(0.25)).view(np.uint32).tolist() == [1 << 21] * 9
 
 
+@needs_fork
 def test_fork_after_a_threaded_call():
     code = """
         import os
@@ -85,6 +88,7 @@ def test_fork_after_a_threaded_call():
     assert run(code, LANEWISE_NUM_THREADS="4") == "done"
 
 
+@needs_fork
 def test_fork_and_exit_while_another_thread_computes():
     code = """
         import os, threading
@@ -150,6 +154,30 @@ def test_the_environment_sets_the_default(variables, expected):
 def test_the_default_follows_affinity():
     cpu = min(os.sched_getaffinity(0))
     assert run(f"import os; os.sched_setaffinity(0, [{cpu}]); print(lw.get_num_threads())") == "1"
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="calls Windows")
+def test_the_default_follows_the_affinity_mask():
+    code = """
+        from ctypes import c_size_t, c_void_p, windll
+        assert windll.kernel32.SetProcessAffinityMask(c_void_p(-1), c_size_t(1))
+        print(lw.get_num_threads())
+    """
+    assert run(code) == "1"
+
+
+def test_exit_while_another_thread_computes():
+    code = """
+        import threading
+        x, has_begun = np.ones(3_000_000), threading.Event()
+        def forever():
+            while True:
+                lw.add(x, 1)
+                has_begun.set()
+        threading.Thread(target=forever, daemon=True).start()
+        print(has_begun.wait(100))
+    """
+    assert run(code, LANEWISE_NUM_THREADS="3") == "True"
 
 
 def test_a_bad_count_in_the_environment():

@@ -5,6 +5,12 @@ import subprocess
 import sys
 import textwrap
 
+import pytest
+
+IS_WINDOWS = sys.platform == "win32"
+needs_fork = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no fork")
+needs_resource = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no resource module")
+
 SETTINGS = (
     "LANEWISE_VARIANT",
     "LANEWISE_NUM_THREADS",

@@ -5,12 +5,12 @@ Numba may be using the same LLVM, so no option of LLVM's is set and no global co
 
 from __future__ import annotations
 
-import os
 from functools import cache, lru_cache
 from typing import Any
 
 from lanewise._extras import require
 from lanewise._jit.targets import Target
+from lanewise._system import hold_across_fork
 
 llvm = require("llvmlite.binding", "jit")
 llvm.initialize_native_target()
@@ -22,11 +22,7 @@ ARCHITECTURE = TRIPLE.partition("-")[0]
 
 # llvmlite holds this lock during each call into LLVM. A child of `fork` must not inherit it from
 # another thread, nor that thread's unfinished work.
-if hasattr(os, "register_at_fork"):
-    _lock = llvm.ffi.lib._lock
-    os.register_at_fork(
-        before=_lock.__enter__, after_in_parent=_lock.__exit__, after_in_child=_lock.__exit__
-    )
+hold_across_fork(llvm.ffi.lib._lock.__enter__, llvm.ffi.lib._lock.__exit__)
 
 
 def _new_machine(target: Target) -> Any:

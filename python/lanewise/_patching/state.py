@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import threading
 import warnings
@@ -15,6 +14,7 @@ import numpy as np
 from lanewise import _core
 from lanewise._imports import after_import
 from lanewise._patching.loops import Library
+from lanewise._system import hold_across_fork
 
 SPECIAL = "scipy.special"
 
@@ -77,6 +77,4 @@ def _reuse_memory() -> None:
 
 
 after_import(SPECIAL, _patch_special)
-os.register_at_fork(
-    before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-)
+hold_across_fork(_lock.acquire, _lock.release)

@@ -17,6 +17,7 @@ COMMANDS = {
     "conform": "measure the error of math functions and judge it",
 }
 USAGE_ERROR = 2
+BROKEN_PIPE = 141  # as a shell reports SIGPIPE, which Windows lacks
 EXPLAINED_ERRORS = (
     ValueError,
     TypeError,
@@ -59,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader has left, as `head` does. Python would flush again at exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+        return BROKEN_PIPE
     except KeyboardInterrupt:
         message, status = "interrupted", 128 + signal.SIGINT
     except EXPLAINED_ERRORS as error:

@@ -3,7 +3,6 @@
 import argparse
 import json
 import math
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -20,6 +19,7 @@ import lanewise as lw
 from lanewise._dispatch import variant_index
 from lanewise._dtypes import SHORT_NAMES, parse_dtype
 from lanewise._extras import require
+from lanewise._system import machine_memory
 from lanewise.cli import info, options, workloads
 from lanewise.cli.output import print_table, progress
 from lanewise.cli.workloads import Workload, evaluate, namespace
@@ -91,7 +91,7 @@ def _dtypes(texts: list[str]) -> list[np.dtype[Any]]:
 
 def _sizes(texts: list[str]) -> list[int]:
     sizes = options.sizes("--size", texts)
-    most = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // PEAK_BYTES_PER_ELEMENT
+    most = machine_memory() // PEAK_BYTES_PER_ELEMENT
     if sizes[-1] > most:
         raise MemoryError(f"--size has {sizes[-1]:,}, but this machine has memory for {most:,}")
     return sizes

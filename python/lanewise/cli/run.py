@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import lanewise
+from lanewise._system import become
 
 STARTUP = Path(__file__).with_name("startup")
 
@@ -27,4 +28,4 @@ def run(args: argparse.Namespace) -> NoReturn:
         raise ValueError(f"run has no option {words[0]}, expected a script, -m MODULE or -c CODE")
     with lanewise.patch_numpy():  # what cannot work fails before the program starts
         path = os.pathsep.join(filter(None, [str(STARTUP), os.environ.get("PYTHONPATH")]))
-    os.execve(sys.executable, [sys.executable, *words], os.environ | {"PYTHONPATH": path})
+    become([sys.executable, *words], os.environ | {"PYTHONPATH": path})

@@ -2,20 +2,16 @@
 
 import ctypes
 import mmap
-import os
 from typing import Any
 
 import numpy as np
 
+from lanewise._system import forbid_access, private_pages
 from lanewise.conformance.formats import Array
 from lanewise.testing.numbers import DType
 
 GUARD_BYTES = 256
 _PAGE = mmap.PAGESIZE
-_PROT_NONE = 0
-
-_mprotect = ctypes.CDLL(None, use_errno=True).mprotect
-_mprotect.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
 
 
 class GuardedBuffer:
@@ -29,13 +25,12 @@ class GuardedBuffer:
         self.begin = _PAGE
         self.middle = self.begin + _PAGE
         self.end = self.middle + (capacity // _PAGE + 2) * _PAGE
-        self._memory = mmap.mmap(-1, self.end + _PAGE, flags=mmap.MAP_PRIVATE)
+        self._memory = private_pages(self.end + _PAGE)
         # Arrays on the mmap itself would be slow to check: two mappings may be of one file.
         self._bytes: Any = (ctypes.c_char * len(self._memory)).from_buffer(self._memory)
         address = ctypes.addressof(self._bytes)
         for offset in (0, self.end):
-            if _mprotect(address + offset, _PAGE, _PROT_NONE):
-                raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+            forbid_access(address + offset, _PAGE)
         self._guard = np.asarray(rng.bit_generator.random_raw(GUARD_BYTES // 8)).tobytes()
 
     def place(self, data: bytes, dtype: DType, start: int) -> Array:
