@@ -4,7 +4,7 @@
 // terms are e^x 2^-k for a whole k. Only a large peak is subtracted, which is exact for every x
 // that is near enough to count. The terms are added with twice the lanes' precision.
 // dtypes: f32 f64
-#define KERNEL_COST (LANE_BITS == 32 ? 18 : 48)
+#define KERNEL_COST (LANE_BITS == 32 ? 32 : 64)
 #include "fitted/softmax.h"
 #include "exp.h"
 #include "log_precise.h"

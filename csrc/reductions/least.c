@@ -43,22 +43,19 @@ INLINE void least_of_strips(strips s, bool along, vu flip, vec *least) {
   }
 }
 
-// For one vector of columns. A block that had only skipped elements leaves WORST and no position.
-INLINE void locate_down(const lw_block *block, size_t column, vec least, vec before, vu flip) {
-  const mask is_better = precedes(least, before), may_move = is_better | v_eq(before, WORST);
-  if (!block->is_first && !v_any(may_move)) return;
-  const vec wanted = flipped(least, flip);
-  vi found = splat_index(-1), row = splat_index(block->rows);
-  for (ptrdiff_t k = block->rows - 1; k >= 0; k--) {
-    const vec x = load(block->original + k * block->original_step + column * ELEMENT_SIZE, 0);
-    row -= 1;
-    found = v_select(matches(x, wanted), row, found);
-  }
+// `found` has a row for each column, or -1 if the block had only skipped elements there.
+INLINE void keep_positions(const lw_block *block, size_t column, vi found, mask is_better) {
+  int64_t *positions = block->totals->position + block->index + column;
+  const int64_t first = block->position, step = block->position_step;
+#if LANE_BITS == 64
+  const vi before = block->is_first ? splat_index(-1) : v_load(vi, positions, sizeof(vi));
+  const mask takes = (is_better | v_lt(before, 0)) & v_ge(found, 0);
+  v_store(positions, v_select(takes, first + (step == 1 ? found : found * step), before),
+          sizeof(vi));
+#else
   __typeof__(found[0]) rows[LANES], better[LANES];
   v_store(rows, found, sizeof found);
   v_store(better, v_from_mask(is_better), sizeof found);
-  int64_t *positions = block->totals->position + block->index + column;
-  const int64_t first = block->position, step = block->position_step;
   if (block->is_first) {
     for (size_t k = 0; k < LANES; k++) positions[k] = rows[k] < 0 ? -1 : first + rows[k] * step;
     return;
@@ -67,6 +64,32 @@ INLINE void locate_down(const lw_block *block, size_t column, vec least, vec bef
     const int64_t takes = (better[k] | positions[k] >> 63) & ~((int64_t)rows[k] >> 63);
     positions[k] ^= (positions[k] ^ (first + rows[k] * step)) & takes;
   }
+#endif
+}
+
+// For one strip of columns. A column that has had only skipped elements has WORST and no position.
+INLINE void locate_down(const lw_block *block, size_t column, const vec *least, const vec *before,
+                        vu flip) {
+  mask may_move = {0}, has_nan = {0};
+  EACH(v, RUN) {
+    may_move |= precedes(least[v], before[v]) | v_eq(before[v], WORST);
+    has_nan |= is_nan(least[v]);
+  }
+  if (!v_any(may_move)) return;
+  const bool finds_nan = v_any(has_nan);
+  vec wanted[RUN];
+  vi found[RUN], row = splat_index(block->rows);
+  EACH(v, RUN) wanted[v] = flipped(least[v], flip), found[v] = splat_index(-1);
+  for (ptrdiff_t k = block->rows - 1; k >= 0; k--) {
+    const char *at = block->original + k * block->original_step + column * ELEMENT_SIZE;
+    row -= 1;
+    if (UNLIKELY(finds_nan)) {
+      EACH(v, RUN) found[v] = v_select(matches(load(at, v), wanted[v]), row, found[v]);
+    } else {
+      EACH(v, RUN) found[v] = v_select(v_eq(load(at, v), wanted[v]), row, found[v]);
+    }
+  }
+  EACH(v, RUN) keep_positions(block, column + v * LANES, found[v], precedes(least[v], before[v]));
 }
 
 KERNEL_ON(const lw_block, least_columns, STRIP) {
@@ -81,12 +104,7 @@ KERNEL_ON(const lw_block, least_columns, STRIP) {
       before[v] = block.is_first ? WORST : flipped(load(totals, v), flip);
       store(totals, v, as_element(v_minimum(least[v], before[v]), flip));
     }
-    if (!locates) continue;
-    vec copies[2][RUN];
-    EACH(v, RUN) copies[0][v] = least[v], copies[1][v] = before[v];
-    _Pragma("GCC unroll 1") for (size_t v = 0; v < RUN; v++) {
-      locate_down(&block, column + v * LANES, copies[0][v], copies[1][v], flip);
-    }
+    if (locates) locate_down(&block, column, least, before, flip);
   }
 }
 
