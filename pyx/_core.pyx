@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
-# cython: auto_pickle=False, binding=False
+# cython: auto_pickle=False, binding=False, freethreading_compatible=True
 """Reads a call's arguments, finds the plan for their types, binds it to the arrays and runs it.
 
 The parts are included into one module so that the C compiler can inline across them. Each part uses
@@ -18,6 +18,7 @@ cimport runtime as c
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject, PyTypeObject, Py_TYPE
 from cpython.ref cimport Py_INCREF
+from cython cimport critical_section
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int64_t, intptr_t, uint8_t, uint32_t, uint64_t
 

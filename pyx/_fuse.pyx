@@ -1,5 +1,6 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 # cython: auto_pickle=False, binding=False, c_api_binop_methods=False
+# cython: freethreading_compatible=True
 """Lazy arrays. A fused function runs on them, and their operations are done in few passes.
 
 The function runs on every call, so nothing can go stale. What lazy arrays cannot do is left to
@@ -18,6 +19,7 @@ cimport runtime as c
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject, Py_TYPE
 from cpython.ref cimport Py_DECREF, Py_INCREF
+from cython cimport critical_section
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 

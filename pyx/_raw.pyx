@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
-# cython: auto_pickle=False, binding=False
+# cython: auto_pickle=False, binding=False, freethreading_compatible=True
 """Micro-kernels as Python objects, which check their buffers and then make the one C call."""
 
 from arrays cimport PyArray, array_data, array_is_swapped, array_ndim, array_shape, is_contiguous

@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
-# cython: auto_pickle=False, binding=False
+# cython: auto_pickle=False, binding=False, freethreading_compatible=True
 """Reductions: their options and results. What they reduce is the one output of a plan."""
 
 from arrays cimport (
@@ -11,6 +11,7 @@ cimport cython
 cimport numpy as cnp
 cimport runtime as c
 from cpython.object cimport PyObject, Py_TYPE
+from cython cimport critical_section
 from libc.math cimport NAN, isfinite
 from libc.stdint cimport uint64_t
 

@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
-# cython: auto_pickle=False, binding=False
+# cython: auto_pickle=False, binding=False, freethreading_compatible=True
 """roll and roll_each. They move bytes, so they take any dtype and need no plan."""
 
 from arrays cimport (

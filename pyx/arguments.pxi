@@ -26,17 +26,19 @@ cdef inline bint is_plainly_plain(given) noexcept:
 
 
 cdef bint is_otherwise_plain(given, int depth) noexcept:
-    cdef Py_ssize_t index
-    cdef PyObject *item
+    cdef Py_ssize_t index = 0
     if type(given) is not list and type(given) is not tuple:
         return type(given) is bool or type(given) is memmap or isinstance(given, cnp.generic)
     # A list may hide masked arrays, or hold itself.
     if depth > c.LW_MAX_DIMS:
         return False
-    for index in range(PySequence_Fast_GET_SIZE(given)):
-        item = PySequence_Fast_ITEMS(given)[index]
-        if not (is_plainly_plain(<object>item) or is_otherwise_plain(<object>item, depth + 1)):
-            return False
+    # Another thread may change the list whenever this one waits for an inner list.
+    with critical_section(given):
+        while index < PySequence_Fast_GET_SIZE(given):
+            item = <object>PySequence_Fast_ITEMS(given)[index]
+            if not (is_plainly_plain(item) or is_otherwise_plain(item, depth + 1)):
+                return False
+            index += 1
     return True
 
 

@@ -1,6 +1,8 @@
 # A plan, and how a call's arguments become its inputs and constants.
 from cpython.list cimport PyList_GET_ITEM
 
+import itertools
+
 
 cdef extern from *:
     int __builtin_clzll(uint64_t)
@@ -22,7 +24,7 @@ cpdef enum Range:
     EXTREME    # finite, and too large or too small to be a normal float32
     NEGATIVE = 128  # added if an integer is
 
-cdef uint64_t plans_made = 0
+cdef object serials = itertools.count(1)
 cdef tuple RANGE_ENDS = (1, 7, 8, 15, 16, 24, 31, 32, 53, 63, 64)
 cdef uint8_t rounded_bits[65]
 for length in range(65):
@@ -92,8 +94,7 @@ cdef class CallPlan:
     """
 
     def __cinit__(self, Plan plan, list sources, list constants):
-        global plans_made
-        self.serial = plans_made = plans_made + 1
+        self.serial = next(serials)
         self.plan, self.constants, self.source_count = plan, constants, len(sources)
         self.sources = <Py_ssize_t *>allocate(len(sources), sizeof(Py_ssize_t))
         self.conversions = <Conversion *>allocate(len(constants), sizeof(Conversion))
@@ -210,11 +211,14 @@ cdef class PlanCache:
         for index in range(call.count):
             digest = (digest ^ describe(&call.arguments[index])) * 0x9e3779b1u
         digest = (digest >> 24) % RECENT_PLANS
-        cdef CallPlan found = <CallPlan>PyList_GET_ITEM(self.recent, digest)
+        cdef CallPlan found
+        with critical_section(self):
+            found = <CallPlan>PyList_GET_ITEM(self.recent, digest)
         if found is None or not is_for(found, call, heading) or (
             found.literals is not literals and found.literals != literals
         ):
-            self.recent[digest] = found = self.find_slowly(call, heading, dtype, literals)
+            with critical_section(self):
+                self.recent[digest] = found = self.find_slowly(call, heading, dtype, literals)
         return found
 
     cdef CallPlan find_slowly(self, Call *call, uint32_t heading, int dtype, literals):
@@ -239,7 +243,8 @@ cdef class PlanCache:
         found.argument_count = call.count
         self.kept_arguments += call.count + 20
         if self.kept_arguments > MOST_KEPT_ARGUMENTS:
-            self.plans, self.recent, self.kept_arguments = {}, [None] * RECENT_PLANS, call.count
+            self.plans.clear()
+            self.recent[:], self.kept_arguments = [None] * RECENT_PLANS, call.count
         self.plans[signature, literals] = found
         return found
 

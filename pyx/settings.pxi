@@ -5,9 +5,10 @@ from contextvars import ContextVar
 cdef extern from "Python.h":
     int PyContextVar_Get(object variable, PyObject *default, PyObject **value) except -1
     void Py_DecRef(PyObject *)
+    unsigned long PyThread_get_thread_ident()
 
 
-# An index into BUILT_VARIANTS, for this thread or task.
+# An index into BUILT_VARIANTS, and the thread that chose it: new threads may inherit a context.
 variant_override = ContextVar("lanewise_variant")
 cdef object override = variant_override
 cdef int default_variant = -1
@@ -30,9 +31,10 @@ cpdef int current_variant() except -1:
     PyContextVar_Get(override, NULL, &chosen)
     if chosen == NULL:
         return default_variant
-    cdef int variant = <object>chosen
+    cdef int variant = (<tuple>chosen)[0]
+    cdef unsigned long thread = (<tuple>chosen)[1]
     Py_DecRef(chosen)
-    return variant
+    return variant if thread == PyThread_get_thread_ident() else default_variant
 
 
 def get_threads():

@@ -13,7 +13,7 @@ KERNEL_TABLES: dict[str, KernelTable]
 MAX_GENERATED_ARRAYS: int
 MAX_KERNEL_INPUTS: int
 MAX_THREADS: int
-variant_override: ContextVar[int]
+variant_override: ContextVar[tuple[int, int]]
 
 def on_first_call(callback: Callable[[], int]) -> None: ...
 def current_variant() -> int: ...

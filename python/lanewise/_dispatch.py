@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from threading import get_ident
 
 from lanewise import _core, _cpu, _memory, _threads
 
@@ -81,7 +82,7 @@ def use_variant(name: str) -> AbstractContextManager[None]:
 
 @contextmanager
 def _override(index: int) -> Iterator[None]:
-    token = _core.variant_override.set(index)
+    token = _core.variant_override.set((index, get_ident()))
     try:
         yield
     finally:

@@ -32,8 +32,10 @@ cdef class Formula:
     cdef double seconds
 
     cpdef generate(self):
-        if not self.is_final:
-            self.is_final = True  # other threads go on with the steps meanwhile
+        cdef bint is_first
+        with critical_section(self):
+            is_first, self.is_final = not self.is_final, True
+        if is_first:  # other threads go on with the steps meanwhile
             self.plan, self.refusal = hooks.generated(self.steps, self.variant)
 
     cdef inline bint has_earned_code(self) noexcept:
@@ -48,9 +50,10 @@ cdef size_t kept_steps = 0
 
 def forget_formulas():
     global kept_steps
-    formulas.clear()
-    recent_formulas[:] = [None] * RECENT_FORMULAS
-    kept_steps = 0
+    with critical_section(formulas):
+        formulas.clear()
+        recent_formulas[:] = [None] * RECENT_FORMULAS
+        kept_steps = 0
 
 
 cdef Formula keep_formula(bytes key, Plan plan, size_t arrays, int variant):
@@ -59,11 +62,12 @@ cdef Formula keep_formula(bytes key, Plan plan, size_t arrays, int variant):
     formula.steps = formula.plan = plan
     formula.lookup = lookup_plan(plan, arrays)
     formula.variant, formula.structure = variant, key
-    while formulas and (len(formulas) >= MOST_KEPT_FORMULAS or kept_steps > MOST_KEPT_STEPS):
-        kept_steps -= (<Formula>formulas.pop(next(iter(formulas)))).steps.plan.step_count
-        recent_formulas[:] = [None] * RECENT_FORMULAS
-    formulas[key] = formula
-    kept_steps += plan.plan.step_count
+    with critical_section(formulas):
+        while formulas and (len(formulas) >= MOST_KEPT_FORMULAS or kept_steps > MOST_KEPT_STEPS):
+            kept_steps -= (<Formula>formulas.pop(next(iter(formulas)))).steps.plan.step_count
+            recent_formulas[:] = [None] * RECENT_FORMULAS
+        formulas[key] = formula
+        kept_steps += plan.plan.step_count
     return formula
 
 

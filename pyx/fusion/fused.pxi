@@ -84,12 +84,13 @@ cdef object as_argument(Trace trace, given, list containers):
 
 
 cdef object as_guest(Trace trace, given):
-    if not is_array(given) or type_of_array(given) == c.LW_NONE:
-        return given
-    cdef Lazy lazy = new_lazy(trace, new_leaf(given, type_of_array(given), None))
-    prepare_to_read(trace, lazy.node)
-    lazy.shared_storage().has_escaped = True
-    return lazy
+    with critical_section(trace):
+        if not is_array(given) or type_of_array(given) == c.LW_NONE:
+            return given
+        lazy = new_lazy(trace, new_leaf(given, type_of_array(given), None))
+        prepare_to_read(trace, lazy.node)
+        lazy.shared_storage().has_escaped = True
+        return lazy
 
 
 cdef object without_lazies(Trace trace, result):
@@ -133,9 +134,10 @@ def read(Lazy lazy not None):
 
 def write(Lazy lazy not None):
     """The array, to be changed now and not kept."""
-    lazy.contents()
-    prepare_to_write(lazy.trace, lazy.node)
-    return lazy.node.array
+    with critical_section(lazy.trace):
+        lazy.contents()
+        prepare_to_write(lazy.trace, lazy.node)
+        return lazy.node.array
 
 
 def escape(Lazy lazy not None):
@@ -145,14 +147,16 @@ def escape(Lazy lazy not None):
 
 def layout(Lazy lazy not None):
     """The array, whose contents may be out of date: for making views of it."""
-    return lazy.node.evaluated()
+    with critical_section(lazy.trace):
+        return lazy.node.evaluated()
 
 
 def touch(Trace trace not None, array, bint writes):
     """Prepare for the use of a plain array, which may be another name for an argument."""
-    if trace.pending and is_array(array):
-        leaf = new_leaf(array, type_of_array(array), None)
-        prepare_to_write(trace, leaf) if writes else prepare_to_read(trace, leaf)
+    with critical_section(trace):
+        if trace.pending and is_array(array):
+            leaf = new_leaf(array, type_of_array(array), None)
+            prepare_to_write(trace, leaf) if writes else prepare_to_read(trace, leaf)
 
 
 def adopt(Trace trace not None, array, Lazy viewed):
@@ -160,31 +164,34 @@ def adopt(Trace trace not None, array, Lazy viewed):
 
     Returns None if it cannot be one.
     """
-    if trace.is_closed or not is_array(array) or type_of_array(array) == c.LW_NONE:
-        return None
-    cdef Lazy lazy = new_lazy(trace, new_leaf(array, type_of_array(array), trace.recent_shape))
-    if viewed is not None:
-        lazy.storage = viewed.shared_storage()
-    elif trace.pending:
-        trace.pinned_bytes += array.nbytes
-    return lazy
+    with critical_section(trace):
+        if trace.is_closed or not is_array(array) or type_of_array(array) == c.LW_NONE:
+            return None
+        lazy = new_lazy(trace, new_leaf(array, type_of_array(array), trace.recent_shape))
+        if viewed is not None:
+            lazy.storage = viewed.shared_storage()
+        elif trace.pending:
+            trace.pinned_bytes += array.nbytes
+        return lazy
 
 
 def apply(Trace trace not None, Function function not None, list arguments not None, str casting):
     """Record a call, with one argument for each parameter. Returns None if that cannot be done."""
-    if len(arguments) != function.last + 1:
-        raise TypeError(f"there are {len(arguments)} arguments, expected {function.last + 1}")
-    if trace.is_closed:
-        return None
-    held = tuple(arguments)
-    return record_call(trace, function, PySequence_Fast_ITEMS(held), casting)
+    with critical_section(trace):
+        if len(arguments) != function.last + 1:
+            raise TypeError(f"there are {len(arguments)} arguments, expected {function.last + 1}")
+        if trace.is_closed:
+            return None
+        held = tuple(arguments)
+        return record_call(trace, function, PySequence_Fast_ITEMS(held), casting)
 
 
 def copy(Lazy lazy not None):
     """Returns None if that cannot be recorded."""
-    if lazy.trace.is_closed or lazy.has_escaped() or lazy.node.shape.size <= 1:
-        return None
-    return result_of(lazy.trace, new_copy(lazy.trace, present_value(lazy), lazy.node.shape))
+    with critical_section(lazy.trace):
+        if lazy.trace.is_closed or lazy.has_escaped() or lazy.node.shape.size <= 1:
+            return None
+        return result_of(lazy.trace, new_copy(lazy.trace, present_value(lazy), lazy.node.shape))
 
 
 def empty(tuple shape not None, cnp.dtype dtype not None):

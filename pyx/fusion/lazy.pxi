@@ -30,8 +30,9 @@ cdef class Lazy(Operators):
 
     def __dealloc__(self):
         if self.node is not None:
-            self.node.owners -= 1
-            self.trace.lazy_count -= 1
+            with critical_section(self.trace):
+                self.node.owners -= 1
+                self.trace.lazy_count -= 1
 
     cdef inline void become(self, Node node) noexcept:
         node.owners += 1
@@ -48,24 +49,26 @@ cdef class Lazy(Operators):
 
     cdef object contents(self):
         """The array, to be read now and not kept."""
-        self.node.evaluated()
-        prepare_to_read(self.trace, self.node)
-        return self.node.array
+        with critical_section(self.trace):
+            self.node.evaluated()
+            prepare_to_read(self.trace, self.node)
+            return self.node.array
 
     cdef object escape(self):
         """The array, for any use."""
-        self.node.evaluated()
         cdef Lazy other
-        if not self.has_escaped():
-            # A view reaches the whole of its base.
-            evaluate_stores(self.trace)
-            whole = new_leaf(base_array(self.node.array), self.node.type, None)
-            prepare_to_write(self.trace, whole)
-            self.shared_storage().has_escaped = True
-            for other in self.trace.arguments:
-                if overlap_of(other.node.array, whole.array) != APART:
-                    other.shared_storage().has_escaped = True
-        return self.node.array
+        with critical_section(self.trace):
+            self.node.evaluated()
+            if not self.has_escaped():
+                # A view reaches the whole of its base.
+                evaluate_stores(self.trace)
+                whole = new_leaf(base_array(self.node.array), self.node.type, None)
+                prepare_to_write(self.trace, whole)
+                self.shared_storage().has_escaped = True
+                for other in self.trace.arguments:
+                    if overlap_of(other.node.array, whole.array) != APART:
+                        other.shared_storage().has_escaped = True
+            return self.node.array
 
     cdef object view(self, array):
         """What indexing or a method made of the array."""
@@ -77,78 +80,84 @@ cdef class Lazy(Operators):
         return made
 
     cdef object take(self, Function function, PyObject **arguments):
-        result = None
-        if not self.trace.is_closed:
-            if function is hooks.roll and <object>arguments[0] is self:
-                result = record_roll(self, <object>arguments[1], <object>arguments[2])
-                if result is not None and <object>arguments[3] is not None:
-                    result = finish(self.trace, (<Lazy>result).node, <object>arguments[3], "no")
-            elif type(function) is Normalisation:
-                result = normalise_lazily(self, <Normalisation>function, arguments)
-            else:
-                result = record_call(self.trace, function, arguments, "no")
-        if result is not None:
-            return result
-        given = [<object>arguments[index] for index in range(function.last + 1)]
-        return hooks.call_ours(self.trace, function, given)
+        with critical_section(self.trace):
+            result = None
+            if not self.trace.is_closed:
+                if function is hooks.roll and <object>arguments[0] is self:
+                    result = record_roll(self, <object>arguments[1], <object>arguments[2])
+                    if result is not None and <object>arguments[3] is not None:
+                        result = finish(self.trace, (<Lazy>result).node, <object>arguments[3], "no")
+                elif type(function) is Normalisation:
+                    result = normalise_lazily(self, <Normalisation>function, arguments)
+                else:
+                    result = record_call(self.trace, function, arguments, "no")
+            if result is not None:
+                return result
+            given = [<object>arguments[index] for index in range(function.last + 1)]
+            return hooks.call_ours(self.trace, function, given)
 
     def __array_ufunc__(self, ufunc, method, *inputs, **keywords):
-        twin = twin_of(ufunc) if method == "__call__" and not self.trace.is_closed else None
-        if twin is not None and (not keywords or len(keywords) == 1 and "out" in keywords):
-            out = keywords["out"] if keywords else None
-            recorded = record_positional(
-                self.trace, <Elementwise>twin, PySequence_Fast_ITEMS(inputs), len(inputs)
-            )
-            result = finish(self.trace, recorded, None if out is None else out[0], "same_kind")
-            if result is not None and (out is None or len(out) == 1):
-                return result
-        return hooks.call_ufunc(self.trace, ufunc, method, inputs, keywords)
+        with critical_section(self.trace):
+            twin = twin_of(ufunc) if method == "__call__" and not self.trace.is_closed else None
+            if twin is not None and (not keywords or len(keywords) == 1 and "out" in keywords):
+                out = keywords["out"] if keywords else None
+                recorded = record_positional(
+                    self.trace, <Elementwise>twin, PySequence_Fast_ITEMS(inputs), len(inputs)
+                )
+                result = finish(self.trace, recorded, None if out is None else out[0], "same_kind")
+                if result is not None and (out is None or len(out) == 1):
+                    return result
+            return hooks.call_ufunc(self.trace, ufunc, method, inputs, keywords)
 
     def __array_function__(self, function, types, tuple args, dict keywords):
-        result = None
-        if self.trace.is_closed:
-            pass
-        elif function is numpy_where and len(args) == 3:
-            recorded = record_positional(
-                self.trace, <Elementwise>twin_of(function), PySequence_Fast_ITEMS(args), 3
-            )
-            result = finish(self.trace, recorded, None, "no")
-        elif function is numpy_roll and args and args[0] is self:
-            result = record_roll(
-                self, args[1] if len(args) > 1 else keywords["shift"],
-                args[2] if len(args) > 2 else keywords.get("axis"),
-            )
-        if result is None:
-            return hooks.call_function(self.trace, function, args, keywords)
-        return result
+        with critical_section(self.trace):
+            result = None
+            if self.trace.is_closed:
+                pass
+            elif function is numpy_where and len(args) == 3:
+                recorded = record_positional(
+                    self.trace, <Elementwise>twin_of(function), PySequence_Fast_ITEMS(args), 3
+                )
+                result = finish(self.trace, recorded, None, "no")
+            elif function is numpy_roll and args and args[0] is self:
+                result = record_roll(
+                    self, args[1] if len(args) > 1 else keywords["shift"],
+                    args[2] if len(args) > 2 else keywords.get("axis"),
+                )
+            if result is None:
+                return hooks.call_function(self.trace, function, args, keywords)
+            return result
 
     def __getitem__(self, key):
-        if self.trace.is_closed or not is_basic(key):
-            return hooks.get_items(self.trace, self, key)
-        array = self.node.evaluated()
-        part = array[key]
-        if is_array(part):
-            return self.view(part)
-        return self.contents()[key] if self.trace.stores else part
+        with critical_section(self.trace):
+            if self.trace.is_closed or not is_basic(key):
+                return hooks.get_items(self.trace, self, key)
+            array = self.node.evaluated()
+            part = array[key]
+            if is_array(part):
+                return self.view(part)
+            return self.contents()[key] if self.trace.stores else part
 
     def __setitem__(self, key, value):
-        if not self.trace.is_closed and is_basic(key) and is_ours(self.trace, value):
-            if key is Ellipsis:
-                part = self
-            else:
-                part = self.view(self.node.evaluated()[key])
-            if type(part) is Lazy and assign_any(self.trace, part, value) is not None:
+        with critical_section(self.trace):
+            if not self.trace.is_closed and is_basic(key) and is_ours(self.trace, value):
+                if key is Ellipsis:
+                    part = self
+                else:
+                    part = self.view(self.node.evaluated()[key])
+                if type(part) is Lazy and assign_any(self.trace, part, value) is not None:
+                    return
+            elif is_basic(key) and is_number(value) and self.trace.log is None:
+                # A loop over single elements would spend all its time in the hook.
+                array = self.contents()
+                prepare_to_write(self.trace, self.node)
+                array[key] = value
                 return
-        elif is_basic(key) and is_number(value) and self.trace.log is None:
-            # A loop over single elements would spend all its time in the hook.
-            array = self.contents()
-            prepare_to_write(self.trace, self.node)
-            array[key] = value
-            return
-        hooks.set_items(self.trace, self, key, value)
+            hooks.set_items(self.trace, self, key, value)
 
     def __delitem__(self, key):
-        del self.node.evaluated()[key]
+        with critical_section(self.trace):
+            del self.node.evaluated()[key]
 
     @property
     def __class__(self):
@@ -177,10 +186,11 @@ cdef class Lazy(Operators):
         return hooks.get_attribute(self.trace, self, name)
 
     def __setattr__(self, name, value):
-        array = self.escape()
-        setattr(array, name, hooks.unwrapped(value))
-        if type_of_array(array) != c.LW_NONE:
-            self.become(new_leaf(array, type_of_array(array), None))
+        with critical_section(self.trace):
+            array = self.escape()
+            setattr(array, name, hooks.unwrapped(value))
+            if type_of_array(array) != c.LW_NONE:
+                self.become(new_leaf(array, type_of_array(array), None))
 
     def __dir__(self):
         return dir(ndarray)

@@ -45,7 +45,7 @@ cdef object run_normalisation(Trace trace, Node value, Normalisation function, i
     begin_call(&call, None, trace.variant)
     trace.busy, value.is_wanted = PyThread_get_thread_ident(), True
     try:
-        select_pass(&chosen, &call, trace.pending, value.shape, new_walk())
+        select_pass(&chosen, &call, trace.pending, value.shape, new_walk(trace))
         chosen.outputs.items[0], chosen.outputs.count = <PyObject *>value, 1
         formula = formula_of(&chosen, &call)
         plan = plan_to_run(formula)

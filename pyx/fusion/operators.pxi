@@ -40,10 +40,11 @@ cdef inline int power_shortcut(Lazy base, exponent) except -1:
 
 
 cdef object binary(lazy, int operator, a, b):
-    recorded = record_operator(<Lazy>lazy, operator, a, b)
-    if recorded is None:
-        return hooks.operate((<Lazy>lazy).trace, operator, a, b)
-    return result_of((<Lazy>lazy).trace, recorded)
+    with critical_section((<Lazy>lazy).trace):
+        recorded = record_operator(<Lazy>lazy, operator, a, b)
+        if recorded is None:
+            return hooks.operate((<Lazy>lazy).trace, operator, a, b)
+        return result_of((<Lazy>lazy).trace, recorded)
 
 
 cdef object unary(lazy, int operator):
@@ -52,9 +53,11 @@ cdef object unary(lazy, int operator):
 
 cdef object update(lazy, int operator, other):
     cdef Trace trace = (<Lazy>lazy).trace
-    if finish(trace, record_operator(<Lazy>lazy, operator, lazy, other), lazy, "same_kind") is None:
-        return hooks.update(trace, operator, lazy, other)
-    return lazy
+    with critical_section(trace):
+        recorded = record_operator(<Lazy>lazy, operator, lazy, other)
+        if finish(trace, recorded, lazy, "same_kind") is None:
+            return hooks.update(trace, operator, lazy, other)
+        return lazy
 
 
 @cython.no_gc

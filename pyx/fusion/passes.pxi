@@ -126,16 +126,19 @@ cdef Formula formula_of(Pass *chosen, Call *call):
 
     length *= sizeof(uint32_t)
     digest = ((digest + length) * 0x9e3779b97f4a7c15ull >> 32) % RECENT_FORMULAS
-    cdef Formula found = <Formula>PyList_GET_ITEM(recent_formulas, digest)
+    cdef Formula found
+    with critical_section(recent_formulas):
+        found = <Formula>PyList_GET_ITEM(recent_formulas, digest)
     if (found is not None and <size_t>len(found.structure) == length
             and memcmp(<char *>found.structure, words, length) == 0):
         return found
     key = PyBytes_FromStringAndSize(<char *>words, length)
     found = formulas.get(key)
     if found is None:
-        found = keep_formula(key, joined(
+        plan = joined(
             listed(chosen.leaves), listed(chosen.nodes), listed(chosen.outputs), call.variant
-        ), chosen.leaves.count, call.variant)
+        )
+        found = keep_formula(key, plan, chosen.leaves.count, call.variant)
     recent_formulas[digest] = found
     return found
 

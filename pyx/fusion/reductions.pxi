@@ -50,7 +50,7 @@ cdef object reduce_pending(Lazy x, Reduction function, PyObject **arguments):
     try:
         if trace.stores and needs_a_store(trace):
             return None
-        select_pass(&chosen, &call, trace.pending, value.shape, new_walk())
+        select_pass(&chosen, &call, trace.pending, value.shape, new_walk(trace))
         if is_needed_again(&chosen):
             return None
         chosen.outputs.items[0], chosen.outputs.count = <PyObject *>value, 1

@@ -13,19 +13,14 @@ cdef enum:
     MOST_PINNED_ARRAYS = 8
     PINNED_BYTES_THAT_ARE_FREE = 1 << 20
 
-cdef uint64_t walks = 0
-
-
-cdef inline uint64_t new_walk() noexcept:
-    global walks
-    walks += 1
-    return walks
-
 
 @cython.final
 @cython.no_gc
 cdef class Trace:
-    """`log`, if it is a list, gets a tuple for each pass; see `run_pass`."""
+    """`log`, if it is a list, gets a tuple for each pass; see `run_pass`.
+
+    Where Python has no GIL, a critical section on the trace guards its nodes and lazy arrays.
+    """
     # In the order of their making. Dropping the list from its end frees them without recursion.
     cdef list pending
     cdef list stores  # pending; they have one shape, and do not overlap
@@ -34,6 +29,7 @@ cdef class Trace:
     cdef Shape recent_shape
     cdef size_t pinned_bytes  # of the arrays that were made since nothing was pending
     cdef Py_ssize_t lazy_count
+    cdef uint64_t walks
     cdef int variant
     cdef bint is_closed
     cdef bint is_abandoned  # after an interruption, so that no update is made twice
@@ -43,6 +39,11 @@ cdef class Trace:
     def __cinit__(self, list log=None):
         self.pending, self.stores, self.arguments, self.log = [], [], [], log
         self.variant = current_variant()
+
+
+cdef inline uint64_t new_walk(Trace trace) noexcept:
+    trace.walks += 1
+    return trace.walks
 
 
 cdef inline int wait_for_turn(Trace trace) except -1:
@@ -77,10 +78,11 @@ cdef int evaluate(Trace trace, Node node) except -1:
 cdef int evaluate_all(Trace trace) except -1:
     cdef Py_ssize_t index
     cdef PyObject *item
-    for index in range(len(trace.pending)):
-        item = PyList_GET_ITEM(trace.pending, index)
-        (<Node>item).is_wanted |= (<Node>item).owners > 0
-    return evaluate_wanted(trace)
+    with critical_section(trace):
+        for index in range(len(trace.pending)):
+            item = PyList_GET_ITEM(trace.pending, index)
+            (<Node>item).is_wanted |= (<Node>item).owners > 0
+        return evaluate_wanted(trace)
 
 
 cdef int evaluate_stores(Trace trace) except -1:
@@ -118,7 +120,7 @@ cdef int evaluate_wanted(Trace trace) except -1:
 
 
 cdef int evaluate_shape(Trace trace, Shape shape) except -1:
-    cdef uint64_t walk = new_walk()
+    cdef uint64_t walk = new_walk(trace)
     cdef Pass chosen
     cdef Call call
     cdef Node node
@@ -148,7 +150,7 @@ cdef int evaluate_shape(Trace trace, Shape shape) except -1:
 
 
 cdef bint needs_a_store(Trace trace) except -1:
-    cdef uint64_t walk = new_walk()
+    cdef uint64_t walk = new_walk(trace)
     cdef Node node
     cdef size_t k
     for node in reversed(trace.pending):
@@ -165,7 +167,7 @@ cdef int want_readers(Trace trace, array) except -1:
 
     With None, that is all that the pending stores write.
     """
-    cdef uint64_t walk = new_walk()
+    cdef uint64_t walk = new_walk(trace)
     cdef Node node, input
     cdef size_t k
     cdef bint has_others = False

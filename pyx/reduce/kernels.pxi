@@ -38,8 +38,9 @@ cdef int list_kernels(int variant) except -1:
 
 
 cdef inline const c.lw_reduction_kernels *kernels_of(int variant) except NULL:
-    if not has_kernels[variant]:
-        list_kernels(variant)
+    with critical_section(KERNEL_NAMES):
+        if not has_kernels[variant]:
+            list_kernels(variant)
     return &kernels[variant]
 
 
