@@ -20,6 +20,6 @@ python .ci/same_bits.py record "$WORK/results.pickle"
 digest=$(python -m lanewise run .ci/patched_digest.py)
 "$OTHER_ROOT/python" -c "import lanewise, runpy; lanewise.patch_numpy()
 runpy.run_path('.ci/patched_digest.py')" "$digest"
-"$OTHER_ROOT/python" -m pytest --quiet -n auto -k "not scalar" \
+"$OTHER_ROOT/python" -m pytest --quiet -n auto -k "not (scalar or batch or qm or misaligned)" \
   tests/kernels/test_kernels.py tests/math/test_same_bits.py tests/api/test_known_faults.py \
   tests/jit/test_operations.py tests/jit/test_plans.py

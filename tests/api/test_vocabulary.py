@@ -64,10 +64,17 @@ def plain(x):
     return x.view(np.uint8) != 0 if isinstance(x, np.ndarray) and x.dtype == BOOL else x
 
 
+def positive(x, **options):
+    is_bool = np.dtype(options.get("dtype") or np.asarray(x).dtype) == BOOL
+    return np.maximum(x, x, **options) if is_bool else np.positive(x, **options)
+
+
 def numpy_function(name, operands):
     # NumPy 2.0 still turns integers into floats.
     if name in ("floor", "ceil", "trunc") and np.asarray(operands[0]).dtype.kind in "biu":
         return np.copy
+    if name == "positive" and "?->?" not in np.positive.types:  # before NumPy 2.6
+        return positive
     return getattr(np, name)
 
 

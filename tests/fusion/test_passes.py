@@ -77,14 +77,15 @@ def test_a_long_loop_is_bounded_in_memory(fresh):
 
 def test_ten_thousand_operations_on_a_small_stack():
     code = """
-        import threading
+        import contextlib, threading
         def function(x):
             for _ in range(10_000):
                 x = x + 1
             return x
         fused = lw.fuse(function)
         fused(np.zeros(2))
-        threading.stack_size(32768)
+        with contextlib.suppress(ValueError):  # this system's least is larger
+            threading.stack_size(32768)
         thread = threading.Thread(target=lambda: print(fused(np.zeros(5000))[-1]))
         thread.start()
     """
@@ -253,6 +254,7 @@ def test_a_forked_child_calls_a_fused_function(generate_after, rng):
 
 
 def test_pickling():
+    pytest.importorskip("cloudpickle")
     code = """
         import pickle, cloudpickle
         @lw.fuse

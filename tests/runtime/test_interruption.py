@@ -15,10 +15,12 @@ def interrupt(is_due):
     _thread.interrupt_main()
 
 def interrupted(call, is_due=lambda: True):
+    thread = threading.Thread(target=interrupt, args=[is_due])
     try:
-        threading.Thread(target=interrupt, args=[is_due]).start()
+        thread.start()
         call()
     except KeyboardInterrupt:
+        thread.join()
         return True
     return False
 """

@@ -110,7 +110,8 @@ def test_resizing_keeps_the_values_and_adds_zeros(size, writeable):
     earlier = [filled(bytes_, 255) for bytes_ in (MIB, 2 * MIB, 5 * MIB)]
     del earlier
     result = filled(MIB - 5000, 7)
-    result.flags.writeable = writeable
+    # Then NumPy would not add the zeros itself. Since 2.6, it refuses instead.
+    result.flags.writeable = writeable or np.lib.NumpyVersion(np.__version__) >= "2.6.0"
     result.resize(size, refcheck=False)
     assert np.array_equal(result, np.where(np.arange(size) < MIB - 5000, 7, 0))
 
@@ -137,7 +138,7 @@ def test_results_outlive_the_module():
             vars(sys.modules.pop(name)).clear()
         del lw
         gc.collect()
-        first.resize(1 << 21)
+        first.resize(1 << 21, refcheck=False)
         print(first.sum(), second.max())
         del first
     """

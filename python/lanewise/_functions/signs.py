@@ -45,7 +45,7 @@ def negative(x: Array, /, *, dtype: DType = None, where: Array = True, out: Arra
     """
 
 
-@elementwise(numbers, signs.unchanged)
+@elementwise(any_type, signs.unchanged)
 def positive(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return ``+x``, which is a copy.
 
