@@ -1,4 +1,4 @@
-"""Many threads call at once. Without the GIL they truly do; with it they switch as often as can be."""
+"""Many threads call at once. Where there is a GIL, they take turns as often as it allows."""
 
 import sys
 import sysconfig
@@ -42,7 +42,7 @@ def test_the_gil_stays_off():
 
 
 def test_plans_are_made_and_replaced(rounds):
-    dtypes = "u1 i1 u2 i2 u4 i4 i8 f2 f4 f8".split()
+    dtypes = ["u1", "i1", "u2", "i2", "u4", "i4", "i8", "f2", "f4", "f8"]
     names = ["add", "multiply", "maximum", "less", "floor_divide"]
 
     def work(k):
