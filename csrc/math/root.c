@@ -83,6 +83,16 @@ INLINE vec hypotenuse(vec x, vec y) {
 
 BINARY(hypot, hypotenuse, 2)
 
+#if DTYPE == LW_F32
+// Of the two parts of a complex64, which comes as one integer.
+KERNEL(hypot_of_pair, 2, IN(LW_U64), OUT(LW_F32)) {
+  const vi64 lo = load_at(vi64, low_half(at), 0, 8), hi = load_at(vi64, high_half(at), 0, 8);
+  const vi32 first = v_narrow(lo, hi),
+             second = v_narrow((vi64)((vu64)lo >> 32), (vi64)((vu64)hi >> 32));
+  output(at, 0, hypotenuse((vec)first, (vec)second));
+}
+#endif
+
 // ---- lw.approx: the CPU's estimates, and exact operations outside their range ----
 
 #if DTYPE == LW_F32

@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from lanewise._functions.annotations import Array, DType, Result
+from lanewise._functions.complex_magnitude import complex_magnitude
 from lanewise._functions.declare import elementwise
-from lanewise._functions.exponential import hypot
 from lanewise._planner.formulas import signs
 from lanewise._planner.formulas.math import Exact
 from lanewise._planner.promotion import any_type, bools_as_int8, numbers, smallest_float
 
 
-def _complex_magnitude(x: Result, **options: Any) -> Any:
-    return hypot(x.real, x.imag, **options)
-
-
-@elementwise(any_type, signs.absolute, on_complex=_complex_magnitude, aliases=("abs",))
+@elementwise(any_type, signs.absolute, on_complex=complex_magnitude, aliases=("abs",))
 def absolute(x: Array, /, *, dtype: DType = None, where: Array = True, out: Array = None) -> Result:
     """Return the magnitude. That of the lowest signed integer wraps to itself.
 

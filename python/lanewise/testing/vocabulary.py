@@ -84,6 +84,13 @@ def _power(dtype: DType, x: Array, y: Array) -> Array:
     return np.asarray(kernel(x.astype(dtype), y.astype(dtype)))
 
 
+def _hypot_of_pair(dtype: DType, pairs: Array) -> Array:
+    """It is defined as hypot's result."""
+    parts = pairs.astype(np.uint64).view(dtype)
+    (kernel,) = kernels("hypot", dtype, "scalar")
+    return np.asarray(kernel(parts[::2].copy(), parts[1::2].copy()))
+
+
 def formulas() -> dict[str, Formula]:
     comparisons = {
         name: _test(getattr(operator, name)) for name in ["eq", "ne", "lt", "le", "gt", "ge"]
@@ -115,6 +122,7 @@ def formulas() -> dict[str, Formula]:
         "logical_or": _test(operator.or_),
         "logical_xor": _test(operator.xor),
         "abs": _value(abs),
+        "hypot_of_pair": _hypot_of_pair,
         "sign": _value(_sign),
         "heaviside": _value(_heaviside),
         "nan_to_num": _value(_nan_to_num),
