@@ -98,7 +98,18 @@ INLINE vf64 as_f64(vi64 x, bool rounds_again) {
   return DTYPE == LW_U64 ? v_to_float((vu64)x) : v_to_float(x);
 }
 
+// In the scalar variant, both halves are the one lane.
+INLINE pair_f64 i32_as_f64(vi32 x) {
+  typedef double __attribute__((vector_size(2 * sizeof x))) doubles;
+  const union {
+    doubles whole;
+    vf64 halves[sizeof(doubles) / sizeof(vf64)];
+  } y = {__builtin_convertvector(x, doubles)};
+  return (pair_f64){y.halves[0], y.halves[sizeof y / sizeof(vf64) - 1]};
+}
+
 INLINE pair_f64 read_f64(position at, bool rounds_again) {
+  if (DTYPE == LW_I32) return i32_as_f64(read_i32(at));
   if (FITS_F32(DTYPE)) {
     const vf32 x = read_f32(at);
     return (pair_f64){v_widen_lo(x), v_widen_hi(x)};

@@ -299,6 +299,26 @@ def test_the_magnitude_of_complex_numbers(dtype):
         lw.negative(z)
 
 
+def test_the_magnitude_of_complex64_has_hypots_bits_with_every_option(each_variant, rng):
+    z = rng.integers(0, 2**64, (9, 301), np.uint64).view(np.complex64)
+    expected, chosen = lw.hypot(z.real, z.imag), rng.random(z.shape) < 0.5
+    assert_same(lw.abs(z), expected)
+    assert_same(lw.abs(z[::-1, ::3]), expected[::-1, ::3])
+    assert_same(lw.abs(z, where=chosen, out=np.zeros(z.shape, "f4")), np.where(chosen, expected, 0))
+    assert_same(lw.abs(z, dtype="f8"), lw.hypot(z.real, z.imag, dtype="f8"))
+    assert_same(lw.abs(z, out=z.imag), expected)
+    assert lw.abs(np.complex64(3 + 4j)) == 5
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i1", ">u2", "i2"])
+@pytest.mark.parametrize("shape", [(), (5, 1), (300,), (5, 300)])
+def test_narrow_integers_times_float32(dtype, shape, each_variant, rng):
+    x = rng.integers(-(2**15), 2**15, (5, 300)).astype(dtype)
+    scale = rng.standard_normal(shape, np.float32)
+    assert_same(lw.multiply(x, scale), x * scale)
+    assert_same(lw.multiply(scale, x), x * scale)
+
+
 def test_every_ufunc_of_numpy_is_here_under_each_name():
     left_out = {"isnat", "gcd", "lcm", "spacing"}
     for name in np.__all__:

@@ -80,7 +80,7 @@ def test_two_results_have_the_bits_of_the_single_ones(name, parts, dtype):
 
 @pytest.mark.parametrize(
     "row",
-    [row for row in rows("float16") if row.inputs == 1 and row.transcendental],
+    [row for row in rows("float16") if row.inputs == 1 and row.name != "make_nan"],
     ids=lambda row: row.name,
 )
 def test_every_float16_has_one_result(row):

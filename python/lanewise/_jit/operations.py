@@ -184,6 +184,7 @@ FORMULAS: dict[str, Formula] = {
     "sqrt": lambda x: x.intrinsic("sqrt"),
     "deg2rad": lambda x: x * (math.pi / 180),
     "rad2deg": lambda x: x * (180 / math.pi),
+    **dict.fromkeys(["scale", "scalec"], lambda x, scale: convert(x, scale.type) * scale),
     **{f"affine{form}_{to}": _affine for form in ("", "c") for to in _AFFINE_RESULTS},
     # Signs and whole numbers
     "abs": abs,

@@ -94,6 +94,10 @@ def _affine(to: str, dtype: DType, x: Array, scale: Array, bias: Array, *bounds:
     return converted(_clamp(y, *bounds), parse_dtype(SHORT_NAMES[to]))
 
 
+def _scale(dtype: DType, x: Array, scale: Array) -> Array:
+    return converted(x.astype("f8") * scale, np.dtype("f4"))
+
+
 def _formulas() -> dict[str, Formula]:
     subtract, divide = _fold(operator.sub), _fold(operator.truediv)
     binary = {
@@ -119,6 +123,7 @@ def _formulas() -> dict[str, Formula]:
         **{f"{name}_minmax": _clamping(formula) for name, formula in binary.items()},
         **{f"cast_{to}": partial(_cast, to) for to in SHORT_NAMES},
         **{f"affine{c}_{to}": partial(_affine, to) for c in ("", "c") for to in SHORT_NAMES},
+        **dict.fromkeys(["scale", "scalec"], _scale),
         **vocabulary.formulas(),
         "exponent_i64": lambda dtype, n: np.minimum(n, 2**63 - 2 + n % 2).astype(np.int64),
     }

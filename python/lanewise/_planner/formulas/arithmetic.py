@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from lanewise._core import Range, Side
+from lanewise._core import Form, Range, Side
 from lanewise._dtypes import Type
 from lanewise._planner import primitives
 from lanewise._planner.steps import (
     Binary,
     Clamp,
+    Kernels,
     bounds,
     convert,
     copy,
@@ -19,6 +20,8 @@ from lanewise._planner.steps import (
     view,
 )
 from lanewise._planner.values import Argument, Value, is_constant, need_ranges
+
+_SCALE, _SCALE_BY_CONSTANT = Kernels("scale"), Kernels("scalec")
 
 
 def allowed_outside(operands: Sequence[Argument], type: Type, side: Side) -> Side:
@@ -74,6 +77,12 @@ def add_or_either(type: Type, a: Argument, b: Argument, clamp: Clamp | None = No
 
 
 def multiply_or_both(type: Type, a: Argument, b: Argument, clamp: Clamp | None = None) -> Value:
+    for x, scale in [(a, b), (b, a)] if type is Type.F32 and clamp is None else []:
+        if x.form == Form.ARRAY and _SCALE.has(x.type):
+            factor = convert(scale, type)
+            if is_constant(factor):
+                return _SCALE_BY_CONSTANT(x, constants=[factor])
+            return _SCALE(x, factor, row_forms=[(_SCALE_BY_CONSTANT, 1, 1)])
     return (minimum if type is Type.BOOL else multiply)(type, a, b, clamp)
 
 
