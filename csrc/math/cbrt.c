@@ -8,7 +8,7 @@
 #include "polynomial.h"
 
 typedef struct {
-  vec thirds, root, r;
+  vec root, r;
 } cube;
 
 // With |x| = 2^(3k + j) m, cbrt(|x|) = 2^k cbrt(2^j / i) cbrt(1 + r) for r = m i - 1. There is an i
@@ -20,10 +20,12 @@ INLINE cube start_cbrt(vec x) {
   const vec thirds = v_fma(v_exponent(x), (lane)1 / 3, 0.125f), m = v_mantissa(x);
   const vu cell =
       (v_bits(thirds + LANE_ROUNDER / 32) & ~7) | ((v_bits(m) >> (LANE_DIGITS - 4)) & 7);
-  return (cube){thirds, v_lookup(cbrt_roots, cell), v_fms(m, v_lookup(cbrt_inverses, cell), 1)};
+  return (cube){v_scale(v_lookup(cbrt_roots, cell), thirds),
+                v_fms(m, v_lookup(cbrt_inverses, cell), 1)};
 }
+// The root is scaled already, which leaves less to keep between the stages.
 INLINE vec finish_cbrt(vec x, cube c) {
-  const vec size = v_fma(c.root * c.r, split_polynomial(c.r, cbrt_series), c.root);
-  return v_xorsign(v_scale(size, c.thirds), x);
+  const vec finite_root = v_lesser(c.root, LANE_MAX);
+  return v_xorsign(v_fma(finite_root * c.r, split_polynomial(c.r, cbrt_series), c.root), x);
 }
 UNARY_STAGED(cbrt, start_cbrt, finish_cbrt)

@@ -9,8 +9,7 @@
 // of degree 16 on [0, 5.9375] in float64. Beyond, it rounds to 1.
 // Worst error in float32: 0.778 ULP at 0x1.0d50b2p-4;
 //             in float64: 0.710 ULP at -0x1.c5bb14784e5b8p-19.
-INLINE vec erf_body(vec x) { return odd_piecewise(erf, x); }
-UNARY(erf, erf_body, 2)
+ODD_PIECEWISE(erf)
 
 INLINE vec erfc_size(vec x) { return v_lesser(splat(erfc_limit), v_abs(x)); }
 

@@ -95,8 +95,7 @@ UNARY_STAGED(cosh, start_cosh, finish_cosh)
 
 // tanh(c + r) = tanh(c) + r q(r), in sixteen pieces of degree 5 on [0, 9.0625].
 // Worst error: 0.884 ULP at 0x1.14499p+2.
-INLINE vec tanh_body(vec x) { return odd_piecewise(tanh, x); }
-UNARY(tanh, tanh_body, 2)
+ODD_PIECEWISE(tanh)
 
 #else
 
