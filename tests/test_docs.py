@@ -134,3 +134,25 @@ def test_the_fused_recipes_give_what_their_plain_forms_give(rng):
             np.testing.assert_allclose(actual, expected, 0, tolerance, err_msg=name, strict=True)
         for argument, plain_argument in zip(ours, plain, strict=True):
             np.testing.assert_array_equal(argument, plain_argument, name, strict=True)
+
+
+def rows_of_names():
+    table = (ROOT / "docs/names.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(lw\..*?)` \|(.*)\|(.*)\|$", table, re.MULTILINE)
+    return [[cell.strip(" `") for cell in row] for row in rows]
+
+
+@pytest.mark.parametrize("library", ["scipy", "torch"])
+@pytest.mark.parametrize("row", rows_of_names(), ids=lambda row: row[0])
+def test_the_table_of_names(row, library, rng):
+    arrays = dict(zip("xyz", rng.uniform(0.1, 2, (3, 4, 5)), strict=True))
+    ours = eval(row[0], {"lw": lw, "np": np, **arrays})
+    if library == "torch":
+        torch = pytest.importorskip("torch")
+        arrays = {name: torch.from_numpy(x) for name, x in arrays.items()}
+        code, names = row[2], {"torch": torch, "F": torch.nn.functional}
+    else:
+        code, names = row[1], {"np": np, "special": import_module("scipy.special")}
+    if not code:
+        pytest.skip("the library has no such function")
+    np.testing.assert_allclose(ours, np.asarray(eval(code, names | arrays)), rtol=1e-12)

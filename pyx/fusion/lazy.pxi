@@ -244,6 +244,8 @@ cdef class Lazy(Operators):
 
     def __getbuffer__(self, Py_buffer *buffer, int flags):
         PyObject_GetBuffer(self.escape(), buffer, flags)
+        if self.trace.log is not None:
+            self.trace.log.append("asarray or the like: it gives a plain array")
 
 
 cdef inline Lazy new_lazy(Trace trace, Node node):

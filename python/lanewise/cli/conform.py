@@ -104,13 +104,14 @@ def _progress_line(label: str) -> Callable[[int, int], None]:
 
 def _print_reports(reports: list[Report]) -> None:
     print_table(
-        ["function", "dtype", "inputs", "max ULP", "worst input", "bound", "verdict"],
+        ["function", "dtype", "inputs", "max ULP", "worst input", "in hex", "bound", "verdict"],
         (
             [
                 report.name,
                 report.dtype,
                 f"all {report.inputs:,}" if report.exhaustive else f"{report.inputs:,}",
                 report.max_ulp_text,
+                ", ".join(map(repr, report.worst_input)),
                 ", ".join(map(to_hex, report.worst_input)),
                 report.bound,
                 "pass" if report.passed else "FAIL",

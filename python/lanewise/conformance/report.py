@@ -79,7 +79,7 @@ class Report:
     def __str__(self) -> str:
         summary = (
             f"{self.name} {self.dtype} {'passed' if self.passed else 'FAILED'}: "
-            f"{self.max_ulp_text} ULP at ({', '.join(map(to_hex, self.worst_input))}) "
+            f"{self.max_ulp_text} ULP at ({', '.join(map(repr, self.worst_input))}) "
             f"over {self.inputs:,} inputs, bound {self.bound}, seed {self.seed}"
         )
         counts = [f"{count:,} x {reason}" for reason, count in self.failures.items()]
