@@ -162,8 +162,9 @@ static inline __attribute__((always_inline)) void run_single(const lw_ufunc_call
   lw_write_flags(flags);
 
   uint64_t bits = bits_at((char *)&result, 0, size);
+  const bool keeps_zero = out == 1 && x == 0 && bits == 0;
   const bool is_plain =
-      is_ordinary(bits, marks.least_result, marks) &&
+      (keeps_zero || is_ordinary(bits, marks.least_result, marks)) &&
       (x == 0 || is_ordinary(x, marks.least_operand, marks)) &&
       (out == 1 || (is_ordinary(y, marks.least_operand, marks) && bits != x && bits != y));
   if (!is_plain) {

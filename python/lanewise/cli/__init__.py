@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 import lanewise
+from lanewise.cli import run
 
 COMMANDS = {
     "info": "show the CPU's features, the variants and the one chosen",
@@ -35,6 +36,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _run(argv: Sequence[str] | None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    # argparse cannot pass on every word as it is, and the other commands are slow to import.
+    if words[:1] == ["run"] and words[1:2] not in (["-h"], ["--help"]):
+        run.run(argparse.Namespace(program=words[1:]))
     parser = _Parser(prog="lanewise", description=lanewise.__doc__)
     parser.add_argument("--version", action="version", version=f"lanewise {lanewise.__version__}")
     commands = parser.add_subparsers(title="commands", required=True)
@@ -43,11 +48,7 @@ def _run(argv: Sequence[str] | None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=module.run)
         module.add_arguments(command)
-    words = list(sys.argv[1:] if argv is None else argv)
-    # argparse cannot pass on every word as it is.
-    is_program = words[:1] == ["run"] and words[1:2] not in (["-h"], ["--help"])
-    args = parser.parse_args(words[:1] if is_program else words)
-    args.program = words[1:]
+    args = parser.parse_args(words)
     status: int = args.run(args)
     sys.stdout.flush()
     return status
