@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from importlib import import_module
 from importlib.util import find_spec
 from statistics import geometric_mean, median
+from time import sleep
 from timeit import Timer
 from typing import Any
 
@@ -17,7 +18,9 @@ import lanewise as lw
 import numpy as np
 from tabulate import tabulate
 
-ROUNDS, CALLS = 3, 3
+ROUNDS, SECONDS = 2, 0.15
+# The idle threads of BLAS and OpenMP spin for a while, and would slow the next process.
+PAUSE = 0.1
 # NumPy renamed its groups of features in 2.4.
 AVX512 = (
     "X86_V4 AVX512_ICL AVX512_SPR"
@@ -76,7 +79,11 @@ def sample_of(name: str) -> Any:
 
 
 def times_of(name: str) -> list[float]:
-    return Timer(_routines[name]).repeat(CALLS + 1, 1)[1:]
+    timer, times = Timer(_routines[name]), []
+    while sum(times) < SECONDS or len(times) < 3:
+        times.append(timer.timeit(1))
+    sleep(PAUSE)
+    return times[1:]
 
 
 def race_routines() -> bool:
@@ -128,9 +135,7 @@ def main() -> int | str:
     if args.small:
         race_small_calls()
         return 0
-    # OpenBLAS's idle threads spin, and would take the cores from the next process that is timed.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    os.environ.setdefault("KMP_BLOCKTIME", "0")
+    os.environ.setdefault("KMP_BLOCKTIME", "50")  # milliseconds, and so within the pause
     if args.avx2:
         os.environ["NPY_DISABLE_CPU_FEATURES"] = AVX512
         os.environ["LANEWISE_VARIANT"] = "avx2"
