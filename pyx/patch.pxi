@@ -59,6 +59,7 @@ cdef class UfuncLoop:
     cdef readonly cnp.ufunc ufunc
     cdef readonly tuple dtypes
     cdef int signature[LW_MAX_UFUNC_ARRAYS]
+    cdef int position  # among the ufunc's loops
     cdef lw_ufunc_loop *loop
     cdef lw_ufunc_fn function
     cdef lw_ufunc_plans plans[MAX_VARIANTS]
@@ -70,6 +71,8 @@ cdef class UfuncLoop:
             raise ValueError(f"dtypes is {dtypes}, expected one for each array of {ufunc}")
         if loops_made == LW_MAX_UFUNC_LOOPS:
             raise RuntimeError(f"there are more than {LW_MAX_UFUNC_LOOPS} loops to replace")
+        codes = "".join([dtype.char for dtype in dtypes])
+        self.position = (<object>ufunc).types.index(f"{codes[:ufunc.nin]}->{codes[ufunc.nin:]}")
         self.ufunc, self.dtypes, self.kept = ufunc, dtypes, []
         self.loop, self.function = &lw_ufunc_loops[loops_made], lw_ufunc_functions[loops_made]
         loops_made += 1
@@ -77,6 +80,7 @@ cdef class UfuncLoop:
         for index, dtype in enumerate(dtypes):
             self.signature[index], self.loop.sizes[index] = dtype.num, dtype.itemsize
         self.loop.is_math = is_math
+        self.note_original()
         Py_INCREF(self)
 
     def compute_with(self, int variant, CallPlan of_arrays not None, CallPlan with_constant):
@@ -105,9 +109,16 @@ cdef class UfuncLoop:
     def was_called(self):
         return self.loop.was_called
 
-    cdef int swap_in(self, lw_ufunc_fn function, lw_ufunc_fn *replaced) except -1:
+    cdef void note_original(self) noexcept:
+        """Ahead of the swap, since without a GIL another thread may call ours at once."""
+        cdef lw_ufunc_fn current = <lw_ufunc_fn>self.ufunc.functions[self.position]
+        if current != self.function:
+            self.loop.original = current
+
+    cdef int swap_in(self, lw_ufunc_fn function) except -1:
+        cdef lw_ufunc_fn replaced
         cdef PyUFuncObject *ufunc = <PyUFuncObject *>self.ufunc
-        if PyUFunc_ReplaceLoopBySignature(ufunc, function, self.signature, replaced) < 0:
+        if PyUFunc_ReplaceLoopBySignature(ufunc, function, self.signature, &replaced) < 0:
             raise RuntimeError(f"NumPy refuses to replace a loop of {self.ufunc.__name__}")
         return 0
 
@@ -123,21 +134,17 @@ cdef bint takes_only(CallPlan plan, size_t arrays, size_t constants) except -1:
 
 def install_loops(list loops, int variant):
     cdef UfuncLoop each
-    cdef lw_ufunc_fn replaced
     for each in loops:
         if each.plans[variant].of_arrays != NULL:
             each.loop.plans = &each.plans[variant]
-        each.swap_in(each.function, &replaced)
-        if replaced != each.function:
-            each.loop.original = replaced
+        each.note_original()
+        each.swap_in(each.function)
 
 
 def withdraw_loops(list loops):
     cdef UfuncLoop each
-    cdef lw_ufunc_fn replaced
     for each in loops:
-        if each.loop.original != NULL:
-            each.swap_in(each.loop.original, &replaced)
+        each.swap_in(each.loop.original)
 
 
 # A handler that is set for a context would not reach other threads. So NumPy's default handler,

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   lw_ufunc_fn original;
-  const lw_ufunc_plans *plans;  // an exact function has them only if they are faster
+  const lw_ufunc_plans *_Atomic plans;  // an exact function has them only if they are faster
   int inputs, outputs;
   uint8_t sizes[LW_MAX_UFUNC_ARRAYS];
   bool is_math;

@@ -49,8 +49,8 @@ static inline bool is_ordinary(uint64_t bits, uint64_t least, lw_float_marks mar
 }
 
 // The screen does not see a constant, so that must be ordinary.
-static inline const lw_plan *choose_plan(const lw_ufunc_call *call, size_t size) {
-  const lw_ufunc_plans *plans = call->loop->plans;
+static inline const lw_plan *choose_plan(const lw_ufunc_plans *plans, const lw_ufunc_call *call,
+                                         size_t size) {
   if (!plans->with_constant || call->steps[1] != 0) return plans->of_arrays;
   if (!plans->screen) return plans->with_constant;
   const lw_float_marks marks = lw_marks(size);
@@ -64,9 +64,9 @@ static inline void cut_into_blocks(blocks *all, const lw_ufunc_call *call, size_
   const int out = call->loop->inputs;
   char *const *arrays = call->arrays;
   all->call = call;
-  all->plans = call->loop->plans;
+  all->plans = call->loop->plans;  // once, since another thread may patch with another variant
   all->size = call->loop->sizes[0];
-  all->plan = choose_plan(call, all->size);
+  all->plan = choose_plan(all->plans, call, all->size);
   if (all->plan != all->plans->of_arrays) {
     const lw_flags flags = lw_read_flags();
     all->plans->to_constant(1, &(lw_args){.input = {arrays[1]}, .output = {all->constants}});

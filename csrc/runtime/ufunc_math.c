@@ -149,7 +149,7 @@ static inline __attribute__((always_inline)) void run_single(const lw_ufunc_call
                                                              size_t size) {
   const int out = call->loop->inputs;
   const lw_float_marks marks = lw_marks(size);
-  const lw_plan *plan = choose_plan(call, size);
+  const lw_plan *plan = choose_plan(call->loop->plans, call, size);
   const uint64_t x = bits_at(call->arrays[0], 0, size), y = bits_at(call->arrays[out - 1], 0, size);
   lw_scalar result;
   lw_args args;

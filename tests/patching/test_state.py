@@ -53,8 +53,8 @@ def test_patching_while_other_threads_compute():
             calls += 1
 
     def toggle():
-        for _ in range(100):
-            with lw.patch_numpy():
+        for variant in lw.variants()[:2] * 40:
+            with lw.use_variant(variant), lw.patch_numpy():
                 assert is_patched()
 
     with ThreadPoolExecutor(4) as threads:
