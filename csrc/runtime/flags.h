@@ -39,3 +39,24 @@ static inline void lw_write_flags(lw_flags flags) { feclearexcept(FE_ALL_EXCEPT 
 static inline void lw_restore_flags(lw_flags before) {
   if (lw_read_flags() != before) lw_write_flags(before);
 }
+
+// The flags that NumPy reports, as NumPy sees them.
+#ifdef _WIN32
+
+// MinGW's <fenv.h> counts the x87 unit's too, which NumPy neither reads nor clears on Windows.
+enum { LW_FLAG_INVALID = 1, LW_FLAG_DIVISION = 4, LW_FLAG_OVERFLOW = 8, LW_FLAG_UNDERFLOW = 16 };
+static inline int lw_raised(int flags) { return lw_read_flags() & flags; }
+static inline void lw_raise(int flags) { lw_write_flags(lw_read_flags() | flags); }
+
+#else
+
+enum {
+  LW_FLAG_INVALID = FE_INVALID,
+  LW_FLAG_DIVISION = FE_DIVBYZERO,
+  LW_FLAG_OVERFLOW = FE_OVERFLOW,
+  LW_FLAG_UNDERFLOW = FE_UNDERFLOW,
+};
+static inline int lw_raised(int flags) { return fetestexcept(flags); }
+static inline void lw_raise(int flags) { feraiseexcept(flags); }
+
+#endif

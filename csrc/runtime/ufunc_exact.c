@@ -6,7 +6,7 @@
 #include "pool.h"
 #include "ufunc_blocks.h"
 
-enum { REPORTED_FLAGS = FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW | FE_INVALID };
+enum { REPORTED_FLAGS = LW_FLAG_DIVISION | LW_FLAG_OVERFLOW | LW_FLAG_UNDERFLOW | LW_FLAG_INVALID };
 
 // False where there are so many suspects that the original had better do the whole block.
 static bool redo_suspects(const blocks *all, block *b) {
@@ -64,7 +64,7 @@ static void run_pieces(void *context, lw_queue *queue) {
     const lw_ufunc_call piece = part_of(shared->call, begin * BLOCK, length, arrays);
     run_alone(&piece);
   }
-  shared->flags |= fetestexcept(REPORTED_FLAGS);
+  shared->flags |= lw_raised(REPORTED_FLAGS);
 }
 
 void lw_run_exact_loop(const lw_ufunc_call *call) {
@@ -76,6 +76,6 @@ void lw_run_exact_loop(const lw_ufunc_call *call) {
   } else {
     shared_call shared = {call, 0};
     lw_parallel(run_pieces, &shared, call->n / BLOCK, work);
-    feraiseexcept(shared.flags & ~fetestexcept(REPORTED_FLAGS));
+    lw_raise(shared.flags & ~lw_raised(REPORTED_FLAGS));
   }
 }

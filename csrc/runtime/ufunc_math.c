@@ -76,10 +76,10 @@ static __attribute__((noinline)) void ask_original(math_call *m, const block *b)
       note_agreement(m, x, y);
     }
   }
-  const int raised = fetestexcept(FE_UNDERFLOW | FE_OVERFLOW | FE_INVALID);
-  m->all.screen.settled |= (raised & FE_UNDERFLOW ? LW_UNDERFLOWS | LW_ABSORPTIONS : 0) |
-                           (raised & FE_OVERFLOW ? LW_OVERFLOWS : 0) |
-                           (raised & FE_INVALID ? LW_INVALID_OPERATIONS : 0);
+  const int raised = lw_raised(LW_FLAG_UNDERFLOW | LW_FLAG_OVERFLOW | LW_FLAG_INVALID);
+  m->all.screen.settled |= (raised & LW_FLAG_UNDERFLOW ? LW_UNDERFLOWS | LW_ABSORPTIONS : 0) |
+                           (raised & LW_FLAG_OVERFLOW ? LW_OVERFLOWS : 0) |
+                           (raised & LW_FLAG_INVALID ? LW_INVALID_OPERATIONS : 0);
 }
 
 // On the calling thread. Returns whether the block had no suspects.

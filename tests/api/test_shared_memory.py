@@ -90,7 +90,8 @@ def by_frombuffer(path, mode):
 
 
 def by_hard_link(path, mode):
-    link = path.with_name(f"a link\n{len(os.listdir(path.parent))}")
+    gap = " " if sys.platform == "win32" else "\n"  # Windows allows no newline in a name
+    link = path.with_name(f"a link{gap}{len(os.listdir(path.parent))}")
     link.hardlink_to(path)
     array = by_memmap(link, mode)
     return as_strided(array, writeable=mode != "r")

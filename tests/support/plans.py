@@ -95,8 +95,9 @@ def callables(runs, target):
 
 
 def library_calls(runs, assembly):
-    """Each kernel also calls itself, for the start of long arrays."""
-    return len(re.findall(r"^\s(?:callq|blr?)\s", assembly, re.MULTILINE)) - len(runs)
+    """Each kernel also calls itself, for the start of long arrays. Windows probes large frames."""
+    calls = re.findall(r"^\s(?:callq|blr?)\s", assembly, re.MULTILINE)
+    return len(calls) - len(runs) - assembly.count("$__chkstk")
 
 
 def run_parts(parts, target, values, constants):
