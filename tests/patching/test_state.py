@@ -185,12 +185,14 @@ def test_memory_looks_as_it_did():
                 make(2**57)
 
 
-def test_the_least_stack_is_enough():
+def test_a_small_stack_is_enough():
     code = """
         import contextlib, threading
         x = np.linspace(0, 3, 100_000)
+        # NumPy 2.0's own call takes nearly all of 32 KiB.
+        is_frugal = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
         with contextlib.suppress(ValueError):
-            threading.stack_size(32768)
+            threading.stack_size((32 if is_frugal else 48) * 1024)
 
         def compute():
             for y in (x[:9], x[::3], x.astype("e")):
