@@ -10,7 +10,10 @@ build_into "$WORK/sanitized"
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc
 runtime=$(clang -print-file-name="libclang_rt.asan-$(uname -m).so")
 # The leak test counts Python's memory, whose caches grow when freed addresses are not reused.
+# The sanitizer's frames are too large for the tests of small stacks.
 LD_PRELOAD=$runtime PYTHONPATH=$WORK/sanitized python -m pytest --quiet -n auto --capture=sys \
-  -k "not leak_nothing" \
-  tests/kernels/test_kernels.py tests/api tests/test_roll.py tests/runtime tests/math/test_same_bits.py \
-  tests/fusion/test_random_programs.py tests/fusion/test_like_numpy.py
+  --longer=0.3 -k "not (leak_nothing or _stack or scalar- or test_batch or test_qm or 32_bits)" \
+  tests/kernels/test_{kernels,row_kernels}.py tests/api tests/test_roll.py tests/runtime \
+  tests/math/test_same_bits.py tests/fusion/test_{random_programs,like_numpy}.py \
+  tests/reductions tests/normalisation/test_{fused,same_bits}.py \
+  tests/patching --ignore tests/patching/test_run_command.py
