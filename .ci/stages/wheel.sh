@@ -28,4 +28,12 @@ names_extra conform conform erf
 
 bare/bin/pip install --quiet 'numpy==2.0.*' gmpy2 ml_dtypes scipy pytest pytest-xdist
 tar -xf "$WORK"/dist/*.tar.gz --strip-components 1 --wildcards '*/tests' '*/pyproject.toml'
-bare/bin/python -m pytest --quiet -n auto tests/kernels tests/api -k "not batch and not page"
+bare/bin/python -m pytest --quiet -n auto --longer=0.3 -k "not scalar- and not sse4-" \
+  tests/api tests/kernels/test_tester.py tests/fusion/test_like_numpy.py tests/reductions
+
+# The tour has run its fused formula in steps. With the extra, its code is generated.
+formula='import lanewise, numpy; print(lanewise.fuse(lambda x: x * x + 1).explain(numpy.ones(9)))'
+[[ $(bare/bin/python -c "$formula") == *"lanewise[jit]"* ]]
+bare/bin/pip install --quiet "$(echo "$WORK"/dist/repaired/*.whl)[jit]"
+[[ $(bare/bin/python -c "$formula") == *"with generated code"* ]]
+bare/bin/python "$checkout/examples/tour.py"
