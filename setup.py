@@ -15,6 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from importlib import resources
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy
 from setuptools import Extension, setup
@@ -93,8 +94,10 @@ def use_zig(command: build_ext) -> None:
 
 
 def predefined_macros(compiler: list[str]) -> dict[str, str]:
-    command = [*compiler, "-w", "-dM", "-E", "-x", "c", os.devnull]
-    listing = subprocess.check_output(command, text=True)
+    # Zig looks a source up in its cache, so it is given a real file and not the null device.
+    with TemporaryDirectory() as folder:
+        (empty := Path(folder, "empty.c")).touch()
+        listing = subprocess.check_output([*compiler, "-w", "-dM", "-E", empty], text=True)
     return dict(re.findall(r"^#define (\w+) (.*)$", listing, re.MULTILINE))
 
 

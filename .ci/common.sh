@@ -27,3 +27,24 @@ KERNEL_CALLS=$WORK/kernel_calls.pickle
 record_kernel_calls() {
   [ "$KERNEL_CALLS" -nt .venv/core.stamp ] || python .ci/kernel_calls.py record "$KERNEL_CALLS"
 }
+
+# The same for the public math functions, reductions and norms.
+RESULTS=$WORK/results.pickle
+record_results() {
+  [ "$RESULTS" -nt .venv/core.stamp ] || python .ci/same_bits.py record "$RESULTS"
+}
+
+# conda_python FOLDER PLATFORM [OPTION ...]: conda-forge's build of this Python, for another system.
+conda_python() {
+  micromamba create --quiet --yes --channel conda-forge --prefix "$1" --platform "${@:2}" \
+    "python=$(python -c "import sysconfig; print(sysconfig.get_python_version())")"
+}
+
+# zig_into FOLDER TARGET: cross-builds with Zig's Clang. Only -Xclang gets -O0 or -O1 past Zig.
+zig_into() (
+  pip install --quiet --group cross
+  zig=$(python -c "import ziglang; print(*ziglang.__path__)")/zig
+  export ZIG_GLOBAL_CACHE_DIR=$WORK/zig ZIG_LOCAL_CACHE_DIR=$WORK/zig
+  export CC="$zig cc -target $2" LDSHARED="$zig cc -target $2 -shared -s"
+  build_into "$1"
+)

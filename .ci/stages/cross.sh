@@ -14,8 +14,8 @@ fi
 LANEWISE_BUILD_VARIANTS=neon,avx2,sse4 build_foreign "$OTHER" "$OTHER-linux-gnu-gcc"
 
 "$OTHER_ROOT/python" -m lanewise info
-python .ci/same_bits.py record "$WORK/results.pickle"
-"$OTHER_ROOT/python" .ci/same_bits.py compare "$WORK/results.pickle"
+record_results
+"$OTHER_ROOT/python" .ci/same_bits.py compare "$RESULTS"
 # `lanewise run` would start the foreign interpreter without qemu.
 digest=$(python -m lanewise run .ci/patched_digest.py)
 "$OTHER_ROOT/python" -c "import lanewise, runpy; lanewise.patch_numpy()

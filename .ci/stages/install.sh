@@ -9,5 +9,6 @@ DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
 
 make .venv/build.stamp
 if [ "$(uname -m)" = x86_64 ]; then
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends wine wine64 >/dev/null
   .venv/bin/pip install --quiet torch==2.13.0
 fi

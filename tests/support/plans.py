@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import sys
 
 import numpy as np
 from lanewise._core import KERNEL_TABLES, Plan
@@ -95,9 +96,11 @@ def callables(runs, target):
 
 
 def library_calls(runs, assembly):
-    """Each kernel also calls itself, for the start of long arrays. Windows probes large frames."""
-    calls = re.findall(r"^\s(?:callq|blr?)\s", assembly, re.MULTILINE)
-    return len(calls) - len(runs) - assembly.count("$__chkstk")
+    """Each kernel also calls itself, for the start of long arrays."""
+    calls = len(re.findall(r"^\s(?:callq|blr?)\s", assembly, re.MULTILINE)) - len(runs)
+    if sys.platform == "win32":  # It probes large frames, and calls the padding instead of jumping.
+        calls -= assembly.count("$__chkstk") + assembly.count(".layout:")
+    return calls
 
 
 def run_parts(parts, target, values, constants):
