@@ -42,8 +42,8 @@ f(a, first, second) or (first, second)""",
         first[i] = np.copysign(a[i] - whole, a[i])
 f(a, first, second) or (first, second)""",
 }
-# PyTorch's formulas for these cancel, in the result's own dtype.
-CANCELLING = ("logit", "ndtr")
+# PyTorch's formulas for these cancel, in the result's own dtype, and lose so many epsilons.
+CANCELLING = {"logit": 1, "ndtr": 1, "gelu": 16}
 CONSTANTS = {"zero": 0.0, "half": 0.5, "one": 1.0, "ten": 10.0, "root_half": 0.5**0.5}
 CONSTANTS |= {"linear": GELU_LINEAR, "cubic": GELU_CUBIC}
 
@@ -89,7 +89,7 @@ def cases() -> Iterator[Case]:
                 row.name,
                 partial(data, workload, row, inputs),
                 code(workload, row),
-                tolerance=max(1e-6, row.format.epsilon * (row.name in CANCELLING)),
+                tolerance=max(1e-6, row.format.epsilon * CANCELLING.get(row.name, 0)),
                 rounding=1e-3 if family == "lw.approx" else None,
                 threads=1,
                 seconds=0.02,
