@@ -145,7 +145,7 @@ bool lw_run_short(const lw_plan *plan, char **slots, const lw_scalar *constants,
     for (int k = 0; k < step->inputs; k++) args.input[k] = slots[step->arrays[k].slot];
     for (int k = 0; k < step->outputs; k++) args.output[k] = slots[outputs[k].slot];
     set_constants(step, constants, &args);
-    step->kernel->run(n, &args);
+    call_step(step, n, &args);
   }
   return true;
 }

@@ -6,6 +6,7 @@
 
 #include "kernel.h"
 #include "move.h"
+#include "pool.h"
 
 enum { LW_MAX_DIMS = 64, LW_MAX_GENERATED_ARRAYS = 64 };
 
@@ -86,6 +87,11 @@ bool lw_run_short(const lw_plan *plan, char **slots, const lw_scalar *constants,
                   unsigned *faults);
 
 static inline bool lw_is_short(const lw_plan *plan, size_t n) {
+  // Without temporaries, only the work that is worth sharing sets a limit.
+  const size_t each = plan->cost + (plan->inputs + plan->outputs) * plan->widest;
+  if (plan->step_count == 1 && plan->temporaries == 0) {
+    return n < LW_PARALLEL_WORK && (uint64_t)n * each < LW_PARALLEL_WORK;
+  }
   return n <= 2048 && n * plan->widest <= 2048 && plan->temporaries <= 256;
 }
 
