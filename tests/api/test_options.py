@@ -33,6 +33,8 @@ def test_dtype_is_numpys(name):
         for others in [(x[::-1],), (x[-1],), (3,), (2.5,)] if theirs.nin == 2 else [()]:
             try:
                 expected = theirs(x, *others, dtype=dtype)
+                # NumPy 2.0 lets a Python float through beside bools.
+                theirs(x, *(np.array(y) if type(y) is float else y for y in others), dtype=dtype)
             except TypeError:
                 with pytest.raises(TypeError, match="dtype"):
                     ours(x, *others, dtype=dtype)

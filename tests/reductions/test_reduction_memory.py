@@ -62,7 +62,8 @@ def check():
 
 found = []
 try:
-    threading.stack_size(32768)
+    # Before 2.4, a ufunc takes 21 KiB itself, and planning a fused one calls another.
+    threading.stack_size((32 if np.lib.NumpyVersion(np.__version__) >= "2.4.0" else 64) << 10)
 except ValueError:
     pass  # this platform's least is greater
 thread = threading.Thread(target=check)
