@@ -33,5 +33,6 @@ on_windows -m pytest --quiet -p no:cacheprovider --longer=0.2 \
   -k "not scalar and not million and not 2_to_the_31 and not every_pair and not python_numbers" \
   tests/api tests/runtime/test_{threads,memory_cache}.py --deselect tests/api/test_small_stacks.py \
   tests/kernels/test_tester.py::test_read_outside_an_input tests/jit/test_plans.py \
-  tests/patching/test_{exact_loops,run_command}.py
+  tests/patching/test_{exact_loops,run_command}.py tests/conformance/test_ulp_error.py \
+  tests/test_cli.py::test_a_closed_pipe_is_quiet
 wait $bits

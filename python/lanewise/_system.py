@@ -1,6 +1,7 @@
 """What differs between Windows and the other operating systems."""
 
 import ctypes
+import errno
 import mmap
 import os
 import sys
@@ -50,6 +51,10 @@ if sys.platform == "win32":
 
     def hold_across_fork(acquire: Handler, release: Handler) -> None:
         pass
+
+    def is_broken_pipe(error: OSError) -> bool:
+        # The C runtime reports a write to a closed pipe as an invalid argument.
+        return error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None
 
     def become(command: list[str], environment: dict[str, str]) -> NoReturn:
         # os.execve would not wait for the program. Ctrl-C reaches both, and is the program's.
@@ -107,6 +112,9 @@ else:
     def hold_across_fork(acquire: Handler, release: Handler) -> None:
         """Keep a child from inheriting a lock that another thread holds."""
         os.register_at_fork(before=acquire, after_in_parent=release, after_in_child=release)
+
+    def is_broken_pipe(error: OSError) -> bool:
+        return error.errno == errno.EPIPE
 
     def become(command: list[str], environment: dict[str, str]) -> NoReturn:
         """Run a program in place of this one."""

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 import lanewise
+from lanewise._system import is_broken_pipe
 from lanewise.cli import run
 
 COMMANDS = {
@@ -58,13 +59,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     try:
         return _run(argv)
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would flush again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BROKEN_PIPE
     except KeyboardInterrupt:
         message, status = "interrupted", 128 + signal.SIGINT
     except EXPLAINED_ERRORS as error:
+        if isinstance(error, OSError) and is_broken_pipe(error):
+            # The reader has left, as `head` does. Python would flush again at exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return BROKEN_PIPE
         message, status = str(error) or type(error).__name__, USAGE_ERROR
     # Only now are the command's frames gone, and with them its progress line.
     print("lanewise:", *message.split(), file=sys.stderr)

@@ -138,6 +138,10 @@ def ulp_error(actual: ArrayLike, reference: ArrayLike) -> Any:
 
 
 def _to_exact(values: Array) -> Exact:
+    # On Windows and Apple's Arm machines, longdouble is only float64.
+    exact_below = 2.0 ** (np.finfo(np.longdouble).nmant + 1)
+    if values.dtype.kind in "iu" and (abs(values.astype(np.longdouble)) >= exact_below).any():
+        values = values.astype(object)
     if values.dtype == object and values.size:
         mpfr = require("gmpy2", "conform").mpfr
         return Exact.from_mpfr([mpfr(value, MPFR_BITS, mpfr_context()) for value in values])
