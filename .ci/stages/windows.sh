@@ -18,6 +18,8 @@ export WINEPREFIX=$root/wine
 trap 'wineserver --kill || true' EXIT
 mkdir -p "$WINEPREFIX"
 wineserver --persistent
+# The first run starts Wine's services, which would hold a pipe open for ever.
+"$root/python" -V </dev/null >"$root/boot.log" 2>&1
 # Python under Wine needs pipes for its standard streams.
 on_windows() { true | "$root/python" "$@" 2>&1 | cat; }
 on_windows -m lanewise info
