@@ -53,7 +53,8 @@ cdef object dtype_of(int type):
 cdef inline object parse_dtype(spec):
     if type(spec) is not type and type(spec) is not str:
         return spec if cnp.PyArray_DescrCheck(spec) else _dtypes.parse_dtype(spec)
-    dtype = parsed_dtypes.get(spec)
+    with critical_section(parsed_dtypes):
+        dtype = parsed_dtypes.get(spec)
     if dtype is None:
         if len(parsed_dtypes) > 100:
             parsed_dtypes.clear()

@@ -225,7 +225,7 @@ cdef Plan cast_plan(int variant, int source, int target):
         kernel = (copy_kernel(variant, source) if source == target
                   else wrapped(casts[variant][source][target]))
         found = Plan([(source, -1)], [(kernel, (0,), (1,), 0, ())], [(target, 1)], 0)
-        cast_plans[key] = found
+        found = cast_plans.setdefault(key, found)
     return <Plan>found
 
 

@@ -261,7 +261,7 @@ cdef object twin_of(function):
     if twin is None:
         twin = hooks.twin_of(function)
         if twin is not None:
-            twins[function] = twin
+            twin = twins.setdefault(function, twin)
     return twin
 
 

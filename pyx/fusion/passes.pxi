@@ -133,13 +133,15 @@ cdef Formula formula_of(Pass *chosen, Call *call):
             and memcmp(<char *>found.structure, words, length) == 0):
         return found
     key = PyBytes_FromStringAndSize(<char *>words, length)
-    found = formulas.get(key)
+    with critical_section(formulas):  # Cython's `get` borrows its result
+        found = formulas.get(key)
     if found is None:
         plan = joined(
             listed(chosen.leaves), listed(chosen.nodes), listed(chosen.outputs), call.variant
         )
         found = keep_formula(key, plan, chosen.leaves.count, call.variant)
-    recent_formulas[digest] = found
+    with critical_section(recent_formulas):
+        recent_formulas[digest] = found
     return found
 
 

@@ -46,10 +46,11 @@ cdef inline const c.lw_reduction_kernels *kernels_of(int variant) except NULL:
 
 cdef inline Plan copy_plan(int variant, int type):
     cdef int index = variant * c.LW_TYPE_COUNT + type
-    if copy_plans[index] is None:
-        step = copy_kernel(variant, type), (0,), (1,), 0, ()
-        copy_plans[index] = Plan([(type, -1)], [step], [(type, 1)], 0)
-    return <Plan>copy_plans[index]
+    with critical_section(copy_plans):
+        if copy_plans[index] is None:
+            step = copy_kernel(variant, type), (0,), (1,), 0, ()
+            copy_plans[index] = Plan([(type, -1)], [step], [(type, 1)], 0)
+        return <Plan>copy_plans[index]
 
 
 cdef c.lw_scalar converted(c.lw_scalar value, int source, int target) except *:
