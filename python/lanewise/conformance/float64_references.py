@@ -189,7 +189,7 @@ def logb(x: Array) -> Array:
 
 
 def ilogb(x: Array) -> Array:
-    return np.asarray(np.fmax(np.fmin(logb(x), 2.0**31 - 1), -(2.0**31)))
+    return np.asarray(np.where(np.isnan(x), np.inf, logb(x)).clip(-(2.0**31), 2.0**31 - 1))
 
 
 def ldexp(x: Array, n: Array) -> Array:
