@@ -7,6 +7,8 @@ PRELUDE = """
 import signal, threading, time, _thread
 import numpy as np, lanewise as lw
 
+# A process in the background starts with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 ENDLESS = np.broadcast_to(np.arange(1000.0), (2**40, 1000))
 
 def interrupt(is_due):
