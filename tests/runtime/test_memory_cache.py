@@ -355,9 +355,9 @@ def test_the_default_is_a_share_of_what_the_process_may_use():
 @pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer's frames are large")
 def test_the_first_large_result_on_a_small_stack():
     code = """
-        import threading
-        least = os.sysconf("SC_THREAD_STACK_MIN") if hasattr(os, "sysconf") else 0
-        threading.stack_size(max(32 << 10, least))
+        import contextlib, threading
+        with contextlib.suppress(ValueError):  # this system's least is larger
+            threading.stack_size(32 << 10)
         x = np.ones(MIB)
         threading.Thread(target=lambda: print(lw.add(x, x).min())).start()
     """
