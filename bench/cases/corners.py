@@ -58,7 +58,8 @@ def cases() -> Iterator[Case]:
             f"{workload.label}, {dtype}",
             partial(data, workload, SHAPES[size], layout),
             {"lanewise": workload.lanewise, **peer},
-            tolerance=1e-6,
+            # For equal float32 values, NumPy's standard deviation is not 0.
+            tolerance=1e-3 if "std(" in workload.label else 1e-6,
             rounding=2e-3 if "approx" in workload.label else None,
             threads=1,
             seconds=0.001,

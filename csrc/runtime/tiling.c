@@ -239,7 +239,10 @@ static void choose_extents(const lw_program *program, size_t widest, lw_tiling *
   if (bytes <= affordable(program->plan, TILE_BYTES)) return;
 
   const lw_operand *transposed = find_transposed(program), *output = first_output(program);
-  tiling->streams = lw_streams(program);
+  // Streaming into part of a cache line is very slow, and tiles of short rows are not skewed.
+  const bool fills_lines = program->shape[0] * output->size >= LW_LONG_ROW_BYTES ||
+                           (uintptr_t)output->data % LW_CACHE_LINE == 0;
+  tiling->streams = fills_lines && lw_streams(program);
   tiling->buffer_bytes =
       affordable(program->plan, fastest_tile_bytes(program, transposed, tiling->streams));
   if (transposed) {
