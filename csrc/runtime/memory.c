@@ -115,6 +115,9 @@ static void release_all(void) {
   while (cache.kept > 0) release(oldest());
 }
 
+// The rest of the limit is for the part pages at the blocks' ends, and malloc's gaps between them.
+static size_t room(void) { return cache.limit - cache.limit / 16; }
+
 // The most that results have lately used at once. A loop that uses blocks of different sizes in
 // turn needs them all, and may have twice that.
 static size_t allowance(void) {
@@ -123,7 +126,7 @@ static size_t allowance(void) {
     if (cache.most_used[i] > most) most = cache.most_used[i];
   }
   if (cache.sizes_alternate && most <= SIZE_MAX / 2) most *= 2;
-  return most < cache.limit ? most : cache.limit;
+  return most < room() ? most : room();
 }
 
 static void evict_excess(void) {
@@ -196,7 +199,7 @@ static void set_used(block *b, size_t bytes) {
 // A freed block of less than twice the size: a result that lives on must not take the block of a
 // larger temporary. Where there is no room to keep one more, less than eight times will do.
 static block *find_freed(size_t bytes) {
-  const int doublings = cache.kept + bytes > cache.limit ? 3 : 1;
+  const int doublings = cache.kept + bytes > room() ? 3 : 1;
   const int first = class_of(bytes), end = first + doublings * CLASSES_PER_DOUBLING;
   for (int larger = first; larger < end; larger++) {
     if (!is_alone(&cache.freed[larger])) return BLOCK_OF(cache.freed[larger].next, by_class);
